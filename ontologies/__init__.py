@@ -1,0 +1,1 @@
+"""The shipped topics: NAME.owl is the vocabulary, NAME.toml the sources, keywords and weights."""

@@ -1,0 +1,99 @@
+"""The one interface to stored data: tables of keyed rows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+Row = dict[str, Any]  # JSON values only, times as epoch seconds. "key" is a string, unique in its table.
+Scalar = str | int | float | bool | None
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: tuple[str, ...] = ()  # Scalar fields that can be filtered, ordered and tallied, besides "key".
+    indexes: tuple[tuple[str, ...], ...] = ()
+    tags: tuple[str, ...] = ()  # Indexed lists of strings; a filter matches if any element does.
+    text: tuple[str, ...] = ()  # Fields that `Phrases` searches.
+
+
+@dataclass(frozen=True)
+class In:
+    values: Collection[Scalar]
+
+
+@dataclass(frozen=True)
+class Range:
+    """From `low` up to, but not including, `high`. A missing value is in no range."""
+
+    low: float | str | None = None
+    high: float | str | None = None
+
+
+@dataclass(frozen=True)
+class Not:
+    value: Scalar
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """Under the field name "text": each of `present` occurs in the table's text fields, and none of `absent`."""
+
+    present: Sequence[str]
+    absent: Sequence[str] = ()
+
+
+Where = Mapping[str, Scalar | In | Range | Not | Phrases]  # All must hold. None matches a missing field too.
+
+
+class Store(ABC):
+    """Safe to share between threads. Each change to a row is atomic. Any call may raise `Outage`."""
+
+    identity: str  # Random, fixed when the store is created.
+    location: str  # For messages; holds no password.
+
+    @abstractmethod
+    def add(self, table: Table, rows: Sequence[Row]) -> list[str]:
+        """Insert the rows whose keys are new, and return those keys."""
+
+    @abstractmethod
+    def put(self, table: Table, rows: Sequence[Row]) -> None:
+        """Insert the rows, replacing any with the same key."""
+
+    @abstractmethod
+    def update(self, table: Table, changes: Mapping[str, Row], expect: Where | None = None) -> int:
+        """Set fields of existing rows, by key, if they still match `expect`. Return how many matched."""
+
+    @abstractmethod
+    def delete(self, table: Table, where: Where) -> int:
+        """Return how many rows were removed."""
+
+    @abstractmethod
+    def find(
+        self,
+        table: Table,
+        where: Where | None = None,
+        *,
+        order: Sequence[str] = (),
+        limit: int | None = None,
+        skip: int = 0,
+        fields: Sequence[str] | None = None,
+    ) -> Iterator[Row]:
+        """Stream rows in bounded memory. "-time" orders downwards. With `fields`, rows hold those and "key"."""
+
+    @abstractmethod
+    def count(self, table: Table, where: Where | None = None, *, at_most: int | None = None) -> int: ...
+
+    @abstractmethod
+    def tally(self, table: Table, where: Where | None, by: Sequence[str]) -> dict[tuple[Scalar, ...], int]:
+        """Count rows for each combination of these columns' values."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def get(self, table: Table, key: str) -> Row | None:
+        return next(self.find(table, {"key": key}, limit=1), None)
+
+    def get_many(self, table: Table, keys: Collection[str], fields: Sequence[str] | None = None) -> dict[str, Row]:
+        return {row["key"]: row for row in self.find(table, {"key": In(keys)}, fields=fields)}
