@@ -1,12 +1,22 @@
 """The one interface to stored data: tables of keyed rows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import islice
+from typing import Any, Self, TypeVar
 
 Row = dict[str, Any]  # JSON values only, times as epoch seconds. "key" is a string, unique in its table.
 Scalar = str | int | float | bool | None
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Kept:
+    """Retention removes a row this many days after the time in this column. A row with no time there stays."""
+
+    column: str
+    days: float
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,9 @@ class Table:
     indexes: tuple[tuple[str, ...], ...] = ()
     tags: tuple[str, ...] = ()  # Indexed lists of strings; a filter matches if any element does.
     text: tuple[str, ...] = ()  # Fields that `Phrases` searches.
+    bulky: tuple[str, ...] = ()  # Long strings or bytes, kept out of the way of queries that do not ask for them.
+    kept: Kept | None = None
+    derived: bool = False  # Can be rebuilt from other tables, so a backup leaves it out.
 
 
 @dataclass(frozen=True)
@@ -33,12 +46,17 @@ class Range:
 
 @dataclass(frozen=True)
 class Not:
+    """Any other value, or none."""
+
     value: Scalar
 
 
 @dataclass(frozen=True)
 class Phrases:
-    """Under the field name "text": each of `present` occurs in the table's text fields, and none of `absent`."""
+    """Under the field name "text": each of `present` occurs in the table's text fields, and none of `absent`.
+
+    This reads every row that the other conditions leave. `store.search` goes through an index first.
+    """
 
     present: Sequence[str]
     absent: Sequence[str] = ()
@@ -92,8 +110,42 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def get(self, table: Table, key: str) -> Row | None:
         return next(self.find(table, {"key": key}, limit=1), None)
 
     def get_many(self, table: Table, keys: Collection[str], fields: Sequence[str] | None = None) -> dict[str, Row]:
-        return {row["key"]: row for row in self.find(table, {"key": In(keys)}, fields=fields)}
+        found = (self.find(table, {"key": In(some)}, fields=fields) for some in batched(keys, 5000))
+        return {row["key"]: row for rows in found for row in rows}
+
+    def scan(
+        self, table: Table, where: Where | None = None, *, fields: Sequence[str] | None = None, size: int = 500
+    ) -> Iterator[list[Row]]:
+        """Batches in key order, with no cursor left open between them: for long jobs that write as they read."""
+        start = ""
+        while rows := list(
+            self.find(table, {**(where or {}), "key": Range(start)}, order=["key"], limit=size, fields=fields)
+        ):
+            start = rows[-1]["key"] + "\0"
+            yield rows
+
+    def _without_phrases(self, table: Table, where: Where) -> Where:
+        """The same condition, with the keys of the matching rows in place of any phrases."""
+        if not isinstance(phrases := where.get("text"), Phrases):
+            return where
+        from opinion.store.phrases import matcher
+
+        others = {name: wanted for name, wanted in where.items() if name != "text"}
+        rows = filter(matcher(table, phrases), self.find(table, others, fields=table.text))
+        return others | {"key": In([row["key"] for row in rows])}
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

@@ -8,4 +8,5 @@ from opinion.store.base import Table
 
 def all_tables() -> list[Table]:
     modules = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
-    return [value for module in modules for value in vars(module).values() if isinstance(value, Table)]
+    tables = (value for module in modules for value in vars(module).values() if isinstance(value, Table))
+    return list(dict.fromkeys(tables))

@@ -1,0 +1,34 @@
+"""What it means for a phrase to occur in a text."""
+
+import re
+from collections.abc import Callable
+
+from opinion.store.base import Phrases, Row, Table
+from opinion.text.normalise import normalise
+
+WORD = re.compile(r"[a-z0-9À-ɏ]+")
+
+
+def text_of(table: Table, row: Row) -> str:
+    return normalise("\n".join(row.get(field) or "" for field in table.text))
+
+
+def phrase_pattern(phrase: str) -> re.Pattern[str]:
+    """Chinese matches anywhere. A Latin word or a number matches whole, or with a plural ending."""
+    text = normalise(phrase).strip()
+    first, *others = (re.escape(part) for part in re.split(r"(?<=\w)[\s-]+(?=\w)", text))
+    # Looking behind after the first part leaves a literal at the front, which `re` finds many times faster.
+    start = f"(?<!{WORD.pattern[:-1]}{first})" if WORD.match(text) else ""
+    end = f"(?:e?s)?(?!{WORD.pattern[:-1]})" if WORD.match(text[-1:]) else ""
+    return re.compile(first + start + "".join(rf"[\s-]+{part}" for part in others) + end)
+
+
+def matcher(table: Table, phrases: Phrases) -> Callable[[Row], bool]:
+    present = [phrase_pattern(phrase) for phrase in phrases.present]
+    absent = [phrase_pattern(phrase) for phrase in phrases.absent]
+
+    def matches(row: Row) -> bool:
+        text = text_of(table, row)
+        return all(pattern.search(text) for pattern in present) and not any(pattern.search(text) for pattern in absent)
+
+    return matches

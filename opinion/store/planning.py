@@ -1,0 +1,25 @@
+"""Which index serves a query. Both back ends are told, so a query that is quick on one is quick on the other."""
+
+from collections.abc import Sequence
+
+from opinion.store.base import In, Not, Range, Table, Where
+
+KEY = ("key",)
+
+
+def best_index(table: Table, where: Where, order: Sequence[str] = ()) -> tuple[str, ...] | None:
+    fixed = {name for name, wanted in where.items() if not isinstance(wanted, Range | Not)}
+    ranged = {name for name, wanted in where.items() if isinstance(wanted, Range)}
+    first_order = next((name for name in (field.lstrip("-") for field in order) if name not in fixed), None)
+    if "key" in fixed or ("key" in ranged and first_order == "key"):
+        return KEY
+
+    def merit(index: tuple[str, ...]) -> tuple[bool, int, bool, bool, int]:
+        depth = next((place for place, name in enumerate(index) if name not in fixed), len(index))
+        following = index[depth] if depth < len(index) else ""
+        is_lookup = not following and all(isinstance(where[name], str | In) for name in index)
+        checked = sum(name in where for name in index)
+        return is_lookup, depth, following in ranged, following == first_order, checked
+
+    best = max((*table.indexes, KEY), key=merit)
+    return best if any(merit(best)[:4]) else None
