@@ -1,0 +1,79 @@
+"""The files attached to a notice. Regulators often name the failed products only there."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from lxml import etree
+
+from opinion.extraction.anchors import anchor_text
+from opinion.extraction.embedded import shown_tree
+from opinion.extraction.page import Page
+from opinion.extraction.resolving import Resolver
+from opinion.model import Link, OpinionError
+
+MAX_ATTACHMENTS = 10
+MAX_BYTES = 20 * 2**20
+MAX_CHARACTERS = 200_000
+
+_FILE = re.compile(r"\.(?:xlsx?|docx|pdf)(?:$|[&;?#\s)）】\]（(])", re.IGNORECASE)
+_FURNITURE = re.compile(r"(?<![a-z])(?:foot(?:er)?|nav|menu|sidebar|header)(?![a-z])", re.IGNORECASE)
+_FAILURES = re.compile(r"不合格|不符合|召回|处罚|recall", re.IGNORECASE)
+
+
+class UnreadableAttachment(OpinionError):
+    """The notice is stored without this file's text."""
+
+
+def is_attachment(url: str) -> bool:
+    return _FILE.search(url) is not None
+
+
+def attachment_links(page: Page) -> list[Link]:
+    """The page's own files, each with its name. Those that list failures come first."""
+    resolver = Resolver(page)
+    links: dict[str, Link] = {}
+    for element in shown_tree(page).iter("a", "iframe", "embed"):
+        address = element.get("href") or element.get("src") or ""
+        named = f"{address} {element.get('onclick')} {element.get('download')} {element.get('title')} "
+        if not _FILE.search(named + "".join(element.itertext())):
+            continue
+        url = resolver.target(element) if element.tag == "a" else resolver.resolve(address)
+        if url and not links.get(url, Link(url)).anchor and not _is_furniture(element):
+            links[url] = Link(url, anchor_text(element))
+    named_links = [Link(url, link.anchor or unquote(url.rpartition("/")[2])) for url, link in links.items()]
+    return sorted(named_links, key=lambda link: not _FAILURES.search(link.anchor))[:MAX_ATTACHMENTS]
+
+
+def _is_furniture(element: etree._Element) -> bool:
+    """A licence in the footer, or a form in the menu, is on every page of the site."""
+    for holder in element.iterancestors():
+        if holder.tag == "body":
+            break
+        names = f"{holder.tag} {holder.get('class')} {holder.get('id')}"
+        if holder.tag == "aside" or (_FURNITURE.search(names) and not re.search("art|content|detail|with|has", names)):
+            return True
+    return False
+
+
+def attachment_text(data: bytes, url: str) -> str:
+    """One line for each paragraph or table row, up to MAX_CHARACTERS. The content decides the format, not the name."""
+    from opinion.extraction.office import lines_of
+
+    if len(data) > MAX_BYTES:
+        raise UnreadableAttachment(f"{url} is larger than {MAX_BYTES // 2**20} MB, the limit for an attachment.")
+    lines, size = [], 0
+    try:
+        for line in lines_of(data):
+            if line := line.strip():
+                lines.append(line)
+                if (size := size + len(line) + 1) > MAX_CHARACTERS:
+                    break
+    except Exception as error:  # Three parsers meet a stranger's bytes here, and each fails in ways of its own.
+        raise UnreadableAttachment(f"{url} cannot be read: {error}") from error
+    return "\n".join(lines)[:MAX_CHARACTERS]
+
+
+def with_attachments(body: str, attachments: Iterable[tuple[str, str]]) -> str:
+    """The notice's text, followed by the name and text of each file."""
+    return "\n\n".join(filter(None, [body, *(f"{name}\n{text}" for name, text in attachments if text)]))

@@ -1,0 +1,152 @@
+"""Data blocks: runs of sibling subtrees that are alike, as a template writes them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from itertools import groupby
+from statistics import fmean
+
+from lxml import etree
+
+from opinion.extraction.entries import Candidate, Entry, read_entries, size
+from opinion.extraction.rows import share_out
+
+Element = etree._Element
+Shape = Counter[tuple[str, ...]]
+
+ALIKE = 0.6
+_DECORATION = frozenset({"b", "strong", "em", "i", "u", "font", "br", "sup", "img", "script", "style", "svg", "input"})
+_ROW_TAGS = frozenset({"li", "tr", "dl", "dd", "article", "div", "p", "table", "td", "a"})
+_MOST_LINKS_IN_A_ROW = 60
+_MOST_KINDS = 12
+_SHAPE_DEPTH = 5
+
+
+@dataclass(eq=False)
+class Block:
+    parent: Element
+    entries: list[Entry]
+
+    @cached_property
+    def headline_size(self) -> float:
+        return fmean(min(size(entry.title), 22) for entry in self.entries)
+
+    @cached_property
+    def dated(self) -> float:
+        return fmean(entry.published is not None for entry in self.entries)
+
+    @cached_property
+    def shape(self) -> Shape:
+        return shape_of(self.entries[len(self.entries) // 2].element)
+
+
+def shape_of(element: Element) -> Shape:
+    """Each node of the subtree, named by the tags that lead down to it."""
+    shape: Shape = Counter()
+    level: list[tuple[Element, tuple[str, ...]]] = [(element, (str(element.tag),))]
+    for _ in range(_SHAPE_DEPTH):
+        shape.update(path for _, path in level)
+        level = [
+            (child, (*path, str(child.tag)))
+            for node, path in level
+            for child in node[:12]
+            if child.tag not in _DECORATION
+        ]
+    return shape
+
+
+def similarity(one: Shape, other: Shape) -> float:
+    """(n1 + n2 - differing) / (n1 + n2), where a node differs if the other subtree has none in its place."""
+    return 1.0 if one == other else 2 * (one & other).total() / (one.total() + other.total())
+
+
+def find_blocks(candidates: list[Candidate], now: datetime) -> list[Block]:
+    held: dict[Element, list[Candidate]] = {}
+    children: dict[Element, list[Element]] = {}
+    for candidate in candidates:
+        node = candidate.element
+        while (parent := node.getparent()) is not None:
+            if node not in held:
+                held[node] = []
+                children.setdefault(parent, []).append(node)
+            held[node].append(candidate)
+            node = parent
+    blocks = []
+    for parent, nodes in children.items():
+        rows = [(node, held[node]) for node in nodes if len(held[node]) <= _MOST_LINKS_IN_A_ROW]
+        for group in _alike(rows):
+            if len(group) == 1 and not _may_stand_alone(group[0][0], len(nodes)):
+                continue
+            if entries := _without_strays(read_entries(group, now)):
+                attach_loose_text(entries)
+                blocks.append(Block(parent, entries))
+    return blocks
+
+
+def _may_stand_alone(row: Element, siblings: int) -> bool:
+    """The last page of a list may hold one record, and so may its box of pinned ones."""
+    return row.tag in ("li", "tr", "dl", "article") or (row.tag in _ROW_TAGS and row.tag != "a" and siblings <= 3)
+
+
+def _alike(rows: list[tuple[Element, list[Candidate]]]) -> list[list[tuple[Element, list[Candidate]]]]:
+    """Sort siblings into kinds. Search results differ widely in body, but share the form of their headline."""
+    if len(rows) < 2:
+        return [rows] if rows else []
+    kinds: list[tuple[list[Shape], set[object], list[tuple[Element, list[Candidate]]]]] = []
+    for row, links in rows:
+        shape, marks = shape_of(row), _marks(row, links)
+        for shapes, known, members in kinds[-_MOST_KINDS:]:
+            if marks & known or any(similarity(shape, other) >= ALIKE for other in shapes[-4:]):
+                known |= marks
+                shapes.append(shape)
+                members.append((row, links))
+                break
+        else:
+            kinds.append(([shape], marks, [(row, links)]))
+    return [members for _, _, members in kinds]
+
+
+def _marks(row: Element, links: list[Candidate]) -> set[object]:
+    best = max(links, key=lambda link: link.weight)
+    marks: set[object] = set()
+    if best.headed:
+        marks.add(next((tag for tag in best.path_from(row) if re.fullmatch(r"h\d", tag)), row.tag))
+    if best.weight >= 6 and len(links) <= 8:
+        marks.add((row.tag, best.pattern))
+        if row.tag == "li":
+            marks.add("li")
+    return marks
+
+
+def _without_strays(entries: list[Entry]) -> list[Entry]:
+    """Leave out the pager, headers and "more" links, which often sit in the same list."""
+    patterns = Counter(entry.link.pattern for entry in entries if entry.link.weight > 5)
+    usual = patterns.most_common(1)[0][0] if patterns else None
+    headed = fmean(entry.link.headed for entry in entries) >= 0.7
+    long = sum(size(entry.title) >= 8 for entry in entries) >= len(entries) * 0.4
+    kept: dict[str, Entry] = {}
+    for entry in entries:
+        link = entry.link
+        if link.pattern != usual or link.is_control:
+            if link.is_control and (link.pattern != usual or size(entry.title) < 6):
+                continue
+            if link.is_label or (headed and not link.headed):
+                continue
+            if long and size(entry.title) < 5 and not link.headed and entry.published is None:
+                continue
+        if link.url not in kept or size(kept[link.url].title) < 3:
+            kept[link.url] = entry
+    return list(kept.values())
+
+
+def attach_loose_text(entries: list[Entry]) -> None:
+    """Where rows have no element of their own, their dates stand between the links."""
+    loose = [entry for entry in entries if entry.element.tag not in ("li", "article")]
+    for parent, group in groupby(loose, lambda entry: entry.element.getparent()):
+        siblings = list(group)
+        if parent is not None and len(siblings) > 1:
+            shares = share_out(parent, {entry.element: entry.link.url for entry in siblings}, siblings[0].now)
+            for entry in siblings:
+                entry.add_text(shares.get(entry.element, []))

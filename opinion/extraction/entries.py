@@ -1,0 +1,174 @@
+"""One row of a list: which of its links is the record's, and what the row says about it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from lxml import etree
+
+from opinion.extraction.anchors import CUT, HEADINGS, anchor_text, is_titled, pieces, says_nothing
+from opinion.extraction.resolving import Resolver
+from opinion.extraction.stamps import date_among, without_stamp
+from opinion.model import Record
+
+Element = etree._Element
+
+_SIDE_PAGE = re.compile(
+    r"[/?&_.=-](?:users?|u|uid|members?|authors?|people|space|tags?|category|categories|forumdisplay|login|share"
+    r"|comments?|redirect|lastpost)(?:[/=_.-]|$)",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"[\[【(（〔][^\]】)）〕]{1,10}[\]】)）〕]|(?:https?://|www\.)\S+|[\w.-]+\.(?:com|cn|org|net)\b\S*|#\S{1,12}"
+)
+_PAGING = re.compile(
+    r"\W*(?:[上下首尾末前后]一?[页頁]|\d+|.{0,4}更多.{0,2}|more|next|prev(?:ious)?|返回.{0,4})\W*", re.I
+)
+_ID = re.compile(r"[\w%-]*[\d%][\w%-]*|[a-z]+(?:-[a-z]+){2,}", re.IGNORECASE)
+_LONGEST_SUMMARY = 300
+
+
+def size(text: str) -> float:
+    """The length of a text in Chinese characters, or what says as much in English."""
+    return len(text.encode(errors="ignore")) / 3
+
+
+@dataclass(eq=False)
+class Candidate:
+    """A link that may be a record's."""
+
+    element: Element
+    url: str
+    text: str
+
+    @cached_property
+    def headed(self) -> bool:
+        around = (node for node, _ in zip(self.element.iterancestors(), range(3), strict=False))
+        return any(node.tag in HEADINGS for node in (*around, *self.element.iter(*HEADINGS)))
+
+    @cached_property
+    def is_control(self) -> bool:
+        return _PAGING.fullmatch(self.text) is not None
+
+    @cached_property
+    def is_label(self) -> bool:
+        """A category, a date, or the address itself."""
+        return bool(self.text) and (_LABEL.fullmatch(self.text) is not None or not without_stamp(self.text))
+
+    @cached_property
+    def weight(self) -> float:
+        """How much it looks like a headline."""
+        if self.is_control or self.is_label:
+            return 1
+        if says_nothing(self.text):
+            return 6 if self.text else 2
+        length = size(self.text)
+        parent = self.element.getparent()
+        titled = is_titled(self.element) or (parent is not None and is_titled(parent))
+        weight = (min(length, 20) if length < 60 else 12) + (16 if self.headed else 5 if titled else 0)
+        return weight / 3 if _SIDE_PAGE.search(self.url, 8) else weight
+
+    @cached_property
+    def pattern(self) -> str:
+        """The address without what numbers the page."""
+        path, _, query = self.url.partition("//")[2].partition("?")
+        host, _, path = path.partition("/")
+        return f"{host}/{_ID.sub('*', path)}?{_ID.sub('*', query.partition('&')[0])}"
+
+    def path_from(self, row: Element) -> tuple[str, ...]:
+        steps = []
+        node: Element | None = self.element
+        while node is not row and node is not None:
+            parent = node.getparent()
+            steps.append(f"td{parent.index(node)}" if node.tag == "td" and parent is row else str(node.tag))
+            node = parent
+        return tuple(steps)
+
+
+def candidates_in(root: Element, resolver: Resolver) -> list[Candidate]:
+    found = []
+    for element in root.xpath("descendant-or-self::*[self::a or @onclick or @data-href or @data-url]"):
+        url = resolver.target(element)
+        if url and url != resolver.here and (element.tag == "a" or element.find(".//a[@href]") is None):
+            found.append(Candidate(element, url, anchor_text(element)))
+    return found
+
+
+@dataclass(eq=False)
+class Entry:
+    element: Element
+    links: list[Candidate]
+    link: Candidate
+    now: datetime
+    beside: Sequence[str] = ()  # Text that belongs to the row but stands outside its element.
+
+    def add_text(self, beside: Sequence[str]) -> None:
+        if beside:
+            self.beside = beside
+            for stale in ("title", "published"):
+                vars(self).pop(stale, None)
+
+    @cached_property
+    def runs(self) -> list[str]:
+        times = [stamp[:16].replace("T", " ") for time in self.element.iter("time") if (stamp := time.get("datetime"))]
+        return [*times, *pieces(self.element)]
+
+    @cached_property
+    def title(self) -> str:
+        text = self.link.text
+        if text.endswith(CUT) or says_nothing(text):
+            texts = [link.text for link in self.links if link.url == self.link.url and not says_nothing(link.text)]
+            headings = [" ".join(pieces(node)) for node in self.element.iterdescendants("*") if is_titled(node)]
+            plain = [run for run in (*self.runs, *self.beside) if without_stamp(run) and not says_nothing(run)]
+            options = [*texts, *headings, *(run for run in plain if size(run) > 5), *plain]
+            stem = text.rstrip(".…。 ") if text.endswith(CUT) else ""
+            return next((option for option in options if option not in ("", text) and option.startswith(stem)), text)
+        return text
+
+    @property
+    def other_text(self) -> list[str]:
+        return [run for run in (*self.runs, *self.beside) if run != self.title]
+
+    @cached_property
+    def published(self) -> datetime | None:
+        return date_among(self.other_text, self.link.url, self.now)
+
+    @property
+    def summary(self) -> str:
+        stem = self.title[:8]
+        texts = [
+            run
+            for run in self.other_text
+            if size(run) >= 15 and not (run.startswith(stem) and run.endswith(CUT) and len(run) < len(self.title) + 4)
+        ]
+        return max((run for run in texts if not _LABEL.fullmatch(run)), key=len, default="")[:_LONGEST_SUMMARY]
+
+    def record(self) -> Record:
+        return Record(self.link.url, self.title, self.published, self.summary)
+
+
+def read_entries(rows: Sequence[tuple[Element, list[Candidate]]], now: datetime) -> list[Entry]:
+    """One link a row. The rows vote: a short headline still wins if it stands where the others have theirs."""
+    repeats = Counter(url for _, links in rows for url in {link.url for link in links})
+    votes: defaultdict[object, float] = defaultdict(float)
+    ballots = []
+    for row, links in rows:
+        within = Counter(link.url for link in links)
+        ballot = [
+            (link, (link.weight + 3 * (within[link.url] > 1)) / repeats[link.url], link.path_from(row))
+            for link in links
+        ]
+        best: dict[object, float] = {}
+        for link, weight, path in ballot:
+            for column in (path, link.pattern):
+                best[column] = max(best.get(column, 0), weight)
+        for column, weight in best.items():
+            votes[column] += weight / len(rows)
+        ballots.append(ballot)
+    return [
+        Entry(row, links, max(ballot, key=lambda vote: vote[1] + votes[vote[2]] + votes[vote[0].pattern])[0], now)
+        for (row, links), ballot in zip(rows, ballots, strict=True)
+    ]

@@ -1,0 +1,64 @@
+"""The date that a list prints beside a headline, as opposed to one that a sentence mentions."""
+
+import re
+from datetime import datetime
+
+from opinion.text.dates import date_in_url, parse_date
+
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+_YEAR = r"(?:19|20)\d\d"
+_TIME = r"(?:[ T]?\d\d?:\d\d(?::\d\d)?)?"
+_ALONE = r"(?![\w，,、%:-]|[/.]\d)"
+_FULL = re.compile(
+    rf"(?<![\w/.-])(?:[^\W\d]{{0,4}})({_YEAR}(?:([-/.])\d\d?\2\d\d?|年 ?\d\d?月 ?\d\d?日){_TIME}"
+    rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?,? {_YEAR}|\d\d? {_MONTH},? {_YEAR}|\d\d-\d\d-\d\d{_TIME}){_ALONE}"
+)
+_PARTIAL = re.compile(
+    rf"(?<![\w/.:-])((?:\d\d?-\d\d|\d\d/\d\d|\d\d?月\d\d?日|[今昨前]天){_TIME}"
+    r"|(?:\d+|半) ?个?(?:秒|分钟|分鐘|小时|小時|天|周|月)前|刚刚"
+    rf"|(?:\d+|an?) ?(?:min(?:ute)?|hour|hr|day|week|month)s? ago|[Yy]esterday|{_MONTH} \d\d?|\d\d? {_MONTH}){_ALONE}"
+)
+# A calendar leaf: the day in one element, the year and month in another.
+_MONTH_PART = rf"(?P<y>{_YEAR}) ?[-/.年\n] ?(?P<m>\d\d?)月?"
+_DAY_PART = r"(?P<m>\d\d?) ?[-/.月] ?(?P<d>\d\d?)日?"
+_LEAVES = [
+    re.compile(rf"^{pattern}$", re.MULTILINE)
+    for pattern in (
+        rf"(?P<d>\d\d?)日?\n/?{_MONTH_PART}",
+        rf"{_MONTH_PART}[-/.]?\n/?(?P<d>\d\d?)日?",
+        rf"{_DAY_PART}\n/?(?P<y>{_YEAR})年?",
+        rf"(?P<y>{_YEAR})[-/.年]?\n{_DAY_PART}",
+    )
+]
+_HINT = re.compile(r"\d|[今昨前]天|刚刚| ago|esterday|半小时")
+_FRAGMENT = re.compile(rf"[\d\s/.年月日-]+|{_MONTH}(?: {_YEAR})?")
+LONGEST_BYLINE = 70
+
+
+def date_among(pieces: list[str], url: str, now: datetime) -> datetime | None:
+    """The date of the row that shows these runs of text and links to `url`."""
+    text = "\n".join(
+        piece if len(piece) <= LONGEST_BYLINE else piece.partition(" - ")[0][:24] + "，" for piece in pieces
+    )
+    if not _HINT.search(text):
+        return None
+    if (found := _FULL.search(text)) and (date := parse_date(found[1], now)):
+        return date
+    for leaf in _LEAVES if "\n" in text else ():
+        if (found := leaf.search(text)) and (date := parse_date(found.expand(r"\g<y>-\g<m>-\g<d>"), now)):
+            return date
+    for found in _PARTIAL.finditer(text):
+        if date := parse_date(found[1], now):
+            named = date_in_url(url)
+            return (
+                date.replace(year=named.year) if named and (named.month, named.day) == (date.month, date.day) else date
+            )
+    return None
+
+
+def without_stamp(piece: str) -> str:
+    """Empty if the run of text is only a date, or a part of one."""
+    bare = piece.strip("[]()（）【】 ")
+    if len(bare) < 30 and (_FRAGMENT.fullmatch(bare) or _FULL.fullmatch(bare) or _PARTIAL.fullmatch(bare)):
+        return ""
+    return piece
