@@ -9,7 +9,7 @@ from opinion.extraction.stamps import without_stamp
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _UNSHOWN = frozenset({"script", "style", "noscript", "template", "textarea", "select", "svg"})
 _INLINE = frozenset({"em", "b", "strong", "font", "i", "u", "mark", "sub", "sup", "wbr"})
-_TITLE_CLASS = re.compile(r"tit|head(?:line|ing)|subject|(?<![a-z])(?:bt|name)(?![a-z])", re.IGNORECASE)
+_TITLE_CLASS = re.compile(r"tit|head(?:line|ing)|subject|(?<![a-z])bt(?![a-z])", re.IGNORECASE)
 _EMPTY_WORDS = re.compile(
     r"\W*(?:(?:点击|點擊)?(?:查看|阅读|閱讀|了解|浏览|进入|继续|繼續|在线)?"
     r"(?:详细|詳細|详情|詳情|全文|更多|原文|正文|查看|阅读|閱讀|下载|下載|进入|这里|此处|附件)(?:内容|信息)?"

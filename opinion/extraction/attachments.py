@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from opinion.extraction.anchors import anchor_text
-from opinion.extraction.embedded import shown_tree
+from opinion.extraction.script_lists import shown_tree
 from opinion.extraction.page import Page
 from opinion.extraction.resolving import Resolver
 from opinion.model import Link, OpinionError

@@ -20,6 +20,9 @@ ALIKE = 0.6
 _DECORATION = frozenset({"b", "strong", "em", "i", "u", "font", "br", "sup", "img", "script", "style", "svg", "input"})
 _ROW_TAGS = frozenset({"li", "tr", "dl", "dd", "article", "div", "p", "table", "td", "a"})
 _MOST_LINKS_IN_A_ROW = 60
+_ADVERTISEMENT = frozenset(
+    {"广告", "廣告", "推广", "商业推广", "赞助", "Ad", "Ads", "Advertisement", "Sponsored", "Promoted"}
+)
 _MOST_KINDS = 12
 _SHAPE_DEPTH = 5
 
@@ -36,6 +39,17 @@ class Block:
     @cached_property
     def dated(self) -> float:
         return fmean(entry.published is not None for entry in self.entries)
+
+    @cached_property
+    def pattern(self) -> str:
+        return Counter(entry.link.pattern for entry in self.entries).most_common(1)[0][0]
+
+    @cached_property
+    def has_plain_rows(self) -> bool:
+        """Each row is one record, so that what repeats inside a row is no list of its own."""
+        entries = self.entries
+        regular = sum(entry.link.pattern == self.pattern or entry.link.headed for entry in entries)
+        return regular >= max(2, len(entries) * 0.6) and fmean(entry.holds_a_list for entry in entries) < 0.3
 
     @cached_property
     def shape(self) -> Shape:
@@ -74,20 +88,37 @@ def find_blocks(candidates: list[Candidate], now: datetime) -> list[Block]:
             held[node].append(candidate)
             node = parent
     blocks = []
-    for parent, nodes in children.items():
-        rows = [(node, held[node]) for node in nodes if len(held[node]) <= _MOST_LINKS_IN_A_ROW]
-        for group in _alike(rows):
-            if len(group) == 1 and not _may_stand_alone(group[0][0], len(nodes)):
+    waiting = [node for node in children if node.getparent() is None]
+    alone: dict[Candidate, Block] = {}
+    while waiting:
+        parent = waiting.pop()
+        nodes = children.get(parent, [])
+        records = set()
+        for group in _alike([(node, held[node]) for node in nodes if len(held[node]) <= _MOST_LINKS_IN_A_ROW]):
+            if len(group) == 1 and not _may_stand_alone(*group[0]):
                 continue
-            if entries := _without_strays(read_entries(group, now)):
-                attach_loose_text(entries)
-                blocks.append(Block(parent, entries))
-    return blocks
+            if not (entries := _without_strays(read_entries(group, now))):
+                continue
+            attach_loose_text(entries)
+            block = Block(parent, entries)
+            if len(group) > 1:
+                blocks.append(block)
+                if block.has_plain_rows:
+                    records.update(entry.element for entry in entries if not entry.holds_a_list)
+            elif not entries[0].holds_a_list and _is_closer(block, alone.get(entries[0].link)):
+                alone[entries[0].link] = block
+        waiting.extend(node for node in reversed(nodes) if node not in records)
+    return blocks + list(alone.values())
 
 
-def _may_stand_alone(row: Element, siblings: int) -> bool:
+def _is_closer(inner: Block, outer: Block | None) -> bool:
+    """Of the nested elements around a lone link, its row is the list item, else the smallest that holds its date."""
+    return outer is None or (outer.entries[0].element.tag not in ("li", "article") and inner.dated >= outer.dated)
+
+
+def _may_stand_alone(row: Element, links: list[Candidate]) -> bool:
     """The last page of a list may hold one record, and so may its box of pinned ones."""
-    return row.tag in ("li", "tr", "dl", "article") or (row.tag in _ROW_TAGS and row.tag != "a" and siblings <= 3)
+    return row.tag in _ROW_TAGS and len(links) <= 6 and any(link.weight >= 6 for link in links)
 
 
 def _alike(rows: list[tuple[Element, list[Candidate]]]) -> list[list[tuple[Element, list[Candidate]]]]:
@@ -129,6 +160,8 @@ def _without_strays(entries: list[Entry]) -> list[Entry]:
     kept: dict[str, Entry] = {}
     for entry in entries:
         link = entry.link
+        if link.pattern != usual and not _ADVERTISEMENT.isdisjoint(entry.runs):
+            continue
         if link.pattern != usual or link.is_control:
             if link.is_control and (link.pattern != usual or size(entry.title) < 6):
                 continue

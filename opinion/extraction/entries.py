@@ -68,7 +68,7 @@ class Candidate:
         length = size(self.text)
         parent = self.element.getparent()
         titled = is_titled(self.element) or (parent is not None and is_titled(parent))
-        weight = (min(length, 20) if length < 60 else 12) + (16 if self.headed else 5 if titled else 0)
+        weight = (min(length, 16) if length < 60 else 10) + (16 if self.headed else 10 if titled else 0)
         return weight / 3 if _SIDE_PAGE.search(self.url, 8) else weight
 
     @cached_property
@@ -146,6 +146,28 @@ class Entry:
         ]
         return max((run for run in texts if not _LABEL.fullmatch(run)), key=len, default="")[:_LONGEST_SUMMARY]
 
+    @cached_property
+    def holds_a_list(self) -> bool:
+        """A column or a box is like its siblings too, but its best link is its caption, or one of several equals."""
+        if len(self.links) < 2:
+            return False
+        link = self.link
+        if size(link.text) < 7:
+            headlines = {other.url: other for other in self.links if size(other.text) >= 8 and not other.is_label}
+            if any(
+                count >= 3 for count in Counter(other.path_from(self.element) for other in headlines.values()).values()
+            ):
+                return True
+        path = link.path_from(self.element)
+        return any(
+            other.url != link.url
+            and other.pattern == link.pattern
+            and other.weight >= link.weight * 0.5
+            and other.path_from(self.element)[:-1] == path[:-1]
+            and other.element.get("class") == link.element.get("class")
+            for other in self.links
+        )
+
     def record(self) -> Record:
         return Record(self.link.url, self.title, self.published, self.summary)
 
@@ -158,7 +180,7 @@ def read_entries(rows: Sequence[tuple[Element, list[Candidate]]], now: datetime)
     for row, links in rows:
         within = Counter(link.url for link in links)
         ballot = [
-            (link, (link.weight + 3 * (within[link.url] > 1)) / repeats[link.url], link.path_from(row))
+            (link, link.weight * (1.5 if within[link.url] > 1 else 1) / repeats[link.url], link.path_from(row))
             for link in links
         ]
         best: dict[object, float] = {}

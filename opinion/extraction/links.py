@@ -3,7 +3,7 @@
 from lxml import etree
 
 from opinion.extraction.anchors import CUT, anchor_text, says_nothing
-from opinion.extraction.embedded import embedded_lists
+from opinion.extraction.script_lists import embedded_lists
 from opinion.extraction.page import Page
 from opinion.extraction.resolving import Resolver
 from opinion.extraction.rows import Rows

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from statistics import fmean
@@ -11,7 +10,6 @@ from lxml import etree
 
 from opinion.extraction.anchors import pieces
 from opinion.extraction.blocks import ALIKE, Block, similarity
-from opinion.extraction.entries import Entry
 
 Element = etree._Element
 
@@ -66,7 +64,7 @@ class Layout:
         score -= 1.5 * fmean(
             entry.link.pattern.endswith("/?") and entry.link.pattern.count("/") == 1 for entry in sample
         )
-        score -= 2.5 * fmean(_holds_a_list(entry) for entry in sample)
+        score -= 2.5 * fmean(entry.holds_a_list for entry in sample)
         score -= self._aside(block.parent)
         if self._paged in block.parent.iterancestors() or self._paged is block.parent:
             score += 2.0
@@ -130,13 +128,15 @@ class Layout:
             return False
         up, down = routes
         rows = {entry.element for entry in main.entries}
+        if not up and _PINNED.search(" ".join(map(_names, down))) and other.pattern == main.pattern:
+            return True
         if any(node in rows for node in down) or any(
             entry.element in up or entry.element in rows for entry in other.entries
         ):
             return False
-        if any(_holds_a_list(entry) for entry in other.entries) or abs(main.dated - other.dated) > 0.6:
+        if any(entry.holds_a_list for entry in other.entries) or abs(main.dated - other.dated) > 0.6:
             return False
-        same_pages = _usual_pattern(main) in {entry.link.pattern for entry in other.entries}
+        same_pages = main.pattern in {entry.link.pattern for entry in other.entries}
         if len(up) <= 2 and len(down) <= 2 and (same_pages or other.dated > 0.5):
             marks = " ".join([*map(_names, down), self._heading(other.parent), *other.entries[0].runs[:2]])
             if _PINNED.search(f"{marks} {_names(other.entries[0].element)}") and len(other.entries) <= 8:
@@ -181,22 +181,3 @@ def _style(element: Element) -> tuple[list[str], str | None]:
 
 def _is_small(element: Element) -> bool:
     return sum(1 for _ in zip(element.iter(), range(14), strict=False)) < 14
-
-
-def _usual_pattern(block: Block) -> str:
-    return Counter(entry.link.pattern for entry in block.entries).most_common(1)[0][0]
-
-
-def _holds_a_list(entry: Entry) -> bool:
-    """A column or a box is like its siblings too, but its best link is only one of several equals."""
-    if len(entry.links) < 2:
-        return False
-    path = entry.link.path_from(entry.element)
-    rivals = {
-        link.url
-        for link in entry.links
-        if link.weight >= entry.link.weight * 0.5
-        and link.pattern == entry.link.pattern
-        and len(link.path_from(entry.element)) == len(path)
-    }
-    return len(rivals) > 1

@@ -17,7 +17,10 @@ _QUOTED_ADDRESS = re.compile(
     r"""['"]((?:https?://|\.{0,2}/)[^'"\s]+|[\w/.-]+\.(?:s?html?|aspx?|jsp|php|do|action|pdf)(?:\?[^'"\s]*)?)['"]\s*+(?!\+)"""
 )
 _NAVIGATION = re.compile(r"location|open|go|jump|link|url|page|article|detail|view|show", re.IGNORECASE)
-_BROWSER_SETTING = re.compile(r"homepage|sethome|favorite|bookmark|share", re.IGNORECASE)
+# The script changes a setting, or builds its target from the address and a number.
+_NOT_THE_TARGET = re.compile(
+    r"""(?:home|homepage|favorite|bookmark|share)\w*\(|[(,]\s*['"]?\d+['"]?\s*[,)]""", re.IGNORECASE
+)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -50,7 +53,7 @@ class Resolver:
             return url
         script = f"{href} {element.get('onclick') or ''}"
         if (quoted := _QUOTED_ADDRESS.search(script)) and _NAVIGATION.search(script, 0, quoted.start()):
-            return None if _BROWSER_SETTING.search(script, 0, quoted.start()) else self.resolve(quoted[1])
+            return None if _NOT_THE_TARGET.search(script) else self.resolve(quoted[1])
         return self.resolve(element.get("data-href") or element.get("data-url") or "")
 
     def _join(self, href: str) -> str | None:

@@ -8,7 +8,7 @@ from parsel import Selector
 
 from opinion.extraction.anchors import anchor_text, shown_text
 from opinion.extraction.blocks import attach_loose_text
-from opinion.extraction.embedded import shown_tree
+from opinion.extraction.script_lists import shown_tree
 from opinion.extraction.entries import Candidate, Entry, candidates_in, read_entries
 from opinion.extraction.page import Page
 from opinion.extraction.resolving import Resolver
