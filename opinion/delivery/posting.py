@@ -1,0 +1,82 @@
+"""Posting to a robot and reading its answer. urllib does it, because httpx writes each URL to the log."""
+
+import json
+import re
+from datetime import datetime
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+from opinion.config import Config
+from opinion.delivery.message import UNTIL_MENDED, Message, SendFailed, one_line
+from opinion.delivery.robots import ROBOTS, Robot
+from opinion.delivery.subscription import Subscription
+from opinion.urls import web_url
+
+TIMEOUT = 10
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """A redirected POST arrives without its body, and would still count as sent."""
+
+    def redirect_request(self, *args: Any, **kwargs: Any) -> None:
+        return None
+
+
+def robot_url(config: Config, variable: str) -> str:
+    url = web_url(config.get(variable) or "")
+    if url and not urlsplit(url).username:
+        return url.partition("#")[0]
+    problem = "is not an http(s) URL without a login" if config.get(variable) else "is not set"
+    raise SendFailed(f"{variable} {problem}. Put the robot's URL under that name in the .env file.", wait=UNTIL_MENDED)
+
+
+def post(config: Config, subscription: Subscription, message: Message, name: str, now: datetime) -> None:
+    robot = ROBOTS[subscription.channel]
+    url, secret = robot_url(config, subscription.address), config.get(f"{subscription.address}_SECRET")
+    call = robot.call(message, name, secret, now)
+    target = f"{url}{'&' if '?' in url else '?'}{call.query}" if call.query else url
+    request = Request(target, call.body, {"Content-Type": "application/json; charset=utf-8", **call.headers})
+    try:
+        with build_opener(_NoRedirects).open(request, timeout=TIMEOUT) as response:
+            reply = response.read(65_536)
+    except HTTPError as error:
+        with error:
+            raise _bad_status(robot, error) from None
+    except (OSError, HTTPException, UnicodeError) as error:
+        cause = _without_secrets(str(getattr(error, "reason", error)), url, secret)
+        raise SendFailed(f"{robot.name} cannot be reached ({cause}).", outage=True) from None
+    if robot.code_field:
+        _check_reply(robot, reply, url, secret)
+
+
+def _bad_status(robot: Robot, error: HTTPError) -> SendFailed:
+    cause = f"{robot.name} answered with HTTP {error.code}."
+    if error.code < 500 and error.code not in (408, 429):
+        return SendFailed(f"{cause} Check its URL.", wait=UNTIL_MENDED)
+    asked = error.headers.get("Retry-After", "")
+    wait = min(max(float(asked), 1), 3600) if asked.isdecimal() else None
+    return SendFailed(cause, wait=wait, outage=True, throttled=error.code == 429)
+
+
+def _check_reply(robot: Robot, reply: bytes, url: str, secret: str | None) -> None:
+    try:
+        answer = json.loads(reply)
+        code = int(answer[robot.code_field])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise SendFailed(f"The answer is not that of a {robot.name} robot. Check its URL and channel.") from None
+    if code in robot.waits:
+        raise SendFailed(f"{robot.name} asks to wait (code {code}).", wait=robot.waits[code], throttled=True)
+    if code:
+        cause = robot.causes.get(code) or _without_secrets(str(answer.get("errmsg") or answer.get("msg")), url, secret)
+        raise SendFailed(f"{robot.name} refused the message (code {code}): {cause}.", wait=UNTIL_MENDED)
+
+
+def _without_secrets(text: str, url: str, secret: str | None) -> str:
+    """A service may quote the request back, and any longer piece of the URL may be its key."""
+    pieces = [*re.findall(r"[^/?&=]{8,}", url), *filter(None, [secret])]
+    for piece in sorted(pieces, key=len, reverse=True):
+        text = text.replace(piece, "***")
+    return one_line(text, 200)

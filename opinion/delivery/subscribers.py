@@ -1,0 +1,167 @@
+"""Subscribing, confirming, changing and leaving."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from opinion.analysis.places import full_place_name
+from opinion.config import Config
+from opinion.delivery.entries import topic_title
+from opinion.delivery.links import page_url
+from opinion.delivery.message import Entry, Message, one_line
+from opinion.delivery.outbox import enqueue, withdraw
+from opinion.delivery.posting import robot_url
+from opinion.delivery.subscription import Subscription, parse_subscription
+from opinion.delivery.timetable import next_time
+from opinion.delivery.wording import listing, say
+from opinion.model import OpinionError
+from opinion.store.base import Row, Store, Where
+from opinion.store.schema.delivery import SUBSCRIPTIONS
+from opinion.store.topics import current_topic
+from opinion.text.normalise import normalise
+
+_CONFIRM_WITHIN = timedelta(days=7)
+_FIRST_DIGEST_REACH = timedelta(days=1)
+
+
+def list_subscriptions(store: Store, where: Where | None = None) -> list[Subscription]:
+    return [Subscription(**row) for row in store.find(SUBSCRIPTIONS, where, order=["created"])]
+
+
+def get_subscription(store: Store, key: str) -> Subscription:
+    if row := store.get(SUBSCRIPTIONS, key):
+        return Subscription(**row)
+    raise OpinionError(f"There is no subscription {key!r}. See them all with: opinion subscription list")
+
+
+def subscription_by_token(store: Store, token: str) -> Subscription | None:
+    return _by_token(store, "confirm_token", token) or _by_token(store, "unsubscribe_token", token)
+
+
+def subscribe(
+    store: Store, config: Config, subscription: Subscription, now: datetime, confirmed: bool = False
+) -> Subscription:
+    """Subscribing twice alike makes one subscription, and asks for confirmation at most once an hour."""
+    choices = _resolved(store, config, subscription).choices()
+    if subscription.channel != "mail":
+        robot_url(config, subscription.address)
+    same = next((old for old in list_subscriptions(store, {"active": True}) if old.choices() == choices), None)
+    if same and same.confirmed:
+        return same
+    saved = same or Subscription(
+        **choices,
+        key=secrets.token_hex(4),
+        created=now.timestamp(),
+        confirm_token=secrets.token_urlsafe(24),
+        unsubscribe_token=secrets.token_urlsafe(24),
+    )
+    if confirmed or saved.channel != "mail":
+        saved = started(saved, now)
+    else:
+        saved = saved.model_copy(update={"confirm_by": (now + _CONFIRM_WITHIN).timestamp()})
+        request = _confirmation(store, config, saved)
+    store.put(SUBSCRIPTIONS, [saved.model_dump(mode="json")])
+    if not saved.confirmed:
+        enqueue(store, saved, request, f"{now:%F %H}", now, urgent=True)
+    return saved
+
+
+def started(subscription: Subscription, now: datetime) -> Subscription:
+    return subscription.model_copy(update=_start(subscription, now))
+
+
+def confirm(store: Store, token: str, now: datetime) -> Subscription | None:
+    found = _by_token(store, "confirm_token", token)
+    if not (found and found.active and (found.confirmed or now.timestamp() <= found.confirm_by)):
+        return None
+    store.update(SUBSCRIPTIONS, {found.key: _start(found, now)}, {"confirmed": False})
+    return get_subscription(store, found.key)
+
+
+def unsubscribe(store: Store, token: str) -> Subscription | None:
+    if not (found := _by_token(store, "unsubscribe_token", token)):
+        return None
+    store.update(SUBSCRIPTIONS, {found.key: {"active": False}})
+    withdraw(store, {"subscription": found.key})
+    return get_subscription(store, found.key)
+
+
+def remove_subscription(store: Store, key: str) -> None:
+    store.delete(SUBSCRIPTIONS, {"key": get_subscription(store, key).key})
+    withdraw(store, {"subscription": key})
+
+
+def change_subscription(
+    store: Store, config: Config, key: str, fields: Mapping[str, Any], now: datetime
+) -> Subscription:
+    """Channel and address stay, since a confirmation holds for one address only."""
+    old = get_subscription(store, key)
+    kept = {"channel": old.channel, "address": old.address}
+    new = _resolved(store, config, parse_subscription({**old.choices(), **fields, **kept}))
+    changes = new.choices()
+    if (new.times, new.zone) != (old.times, old.zone):
+        changes["next_digest"] = next_time(new.times, new.zone, now)
+    if new.times and not old.times:
+        changes |= _first_digest(now)
+    if new.alerts and not old.alerts:
+        changes |= _first_alert(now)
+    store.update(SUBSCRIPTIONS, {key: changes})
+    return get_subscription(store, key)
+
+
+def topic_titles(store: Store, config: Config, subscription: Subscription) -> str:
+    titles = [topic_title(current_topic(store, name, config), subscription.language) for name in subscription.topics]
+    return one_line(listing(subscription.language, titles), 60)
+
+
+def _start(subscription: Subscription, now: datetime) -> Row:
+    first = next_time(subscription.times, subscription.zone, now)
+    return {"confirmed": True, "next_digest": first, **_first_digest(now), **_first_alert(now)}
+
+
+def _first_digest(now: datetime) -> Row:
+    return dict.fromkeys(("last_digest", "stories_since"), (now - _FIRST_DIGEST_REACH).timestamp())
+
+
+def _first_alert(now: datetime) -> Row:
+    return dict.fromkeys(("first_alert", "alerts_since"), now.timestamp())
+
+
+def _by_token(store: Store, field: str, token: str) -> Subscription | None:
+    return next(iter(list_subscriptions(store, {field: token})), None) if token.isascii() and token else None
+
+
+def _confirmation(store: Store, config: Config, subscription: Subscription) -> Message:
+    language = subscription.language
+    link = page_url(config, "confirm", subscription.confirm_token)
+    action = Entry(say(language, "confirm_action", days=_CONFIRM_WITHIN.days), link)
+    subject = say(language, "confirm_subject", topics=topic_titles(store, config, subscription))
+    return Message("confirmation", language, subject, say(language, "confirm_intro"), (action,))
+
+
+def _resolved(store: Store, config: Config, subscription: Subscription) -> Subscription:
+    """Spell each filter as the analysis does. One that could never match would mean silence, so it is refused."""
+    topics = [current_topic(store, name, config) for name in subscription.topics]
+    regions = {typed: full_place_name(typed) for typed in subscription.regions}
+    if unknown := next((typed for typed, name in regions.items() if name is None), None):
+        raise OpinionError(
+            f"{unknown!r} is not a known region. Name a province, city or county, such as 浙江 or 杭州市."
+        )
+    sections = {label: term.name for topic in topics for term in topic.sections for label in (term.name, term.english)}
+    watched = {alias: each.name for topic in topics for each in topic.watchlist for alias in (each.name, *each.aliases)}
+    spelt = {
+        "topics": tuple(dict.fromkeys(topic.name for topic in topics)),
+        "regions": tuple(dict.fromkeys(regions.values())),
+        "sections": _among(subscription.sections, sections, "a section"),
+        "watchlist": _among(subscription.watchlist, watched, "on the watchlist"),
+    }
+    return subscription.model_copy(update=spelt)
+
+
+def _among(chosen: Iterable[str], known: Mapping[str, str], what: str) -> tuple[str, ...]:
+    names = {normalise(spelling): name for spelling, name in known.items() if spelling}
+    if unknown := next((typed for typed in chosen if normalise(typed) not in names), None):
+        offer = one_line(", ".join(dict.fromkeys(names.values())), 300) or "nothing yet; add it to the topic first"
+        raise OpinionError(f"{unknown!r} is not {what} of the chosen topics. There is: {offer}.")
+    return tuple(dict.fromkeys(names[normalise(typed)] for typed in chosen))
