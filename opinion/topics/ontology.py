@@ -1,0 +1,54 @@
+"""A topic's vocabulary, in the form that judging needs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from opinion.text.normalise import normalise
+from opinion.text.rarity import idf_of
+
+Kind = Literal["individual", "class", "property"]
+KIND_WEIGHTS: dict[Kind, float] = {"individual": 1.0, "class": 0.6, "property": 0.3}
+ROLES = ("hazard", "product", "organisation")
+_RARE = 8.0  # The IDF from which a word counts in full.
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    name: str  # The preferred label, Chinese if it has one.
+    labels: tuple[str, ...]  # Every spelling, the name too.
+    weight: float  # Below zero for a neighbouring subject, which counts against the topic.
+    kind: Kind = "individual"
+    english: str = ""
+    parent: str | None = None
+    role: str | None = None
+    serious: bool = False
+    section: str | None = None
+    branch: str | None = None  # The top class above it.
+
+
+class Ontology:
+    def __init__(self, terms: Iterable[Term], rarity: dict[str, float] | None = None) -> None:
+        self.terms = {term.name: term for term in terms}
+        labels = (label for term in self.terms.values() for label in term.labels)
+        self.rarity = rarity_of(labels) if rarity is None else rarity
+
+    def children(self, name: str | None) -> list[Term]:
+        """The terms directly below a class; for None, those at the top."""
+        return [term for term in self.terms.values() if term.parent == name]
+
+    def leading_names(self, count: int = 10) -> tuple[str, ...]:
+        """The weightiest terms, which serve as keywords where the user gives none."""
+        ranked = sorted(self.terms.values(), key=lambda term: -term.weight * self.rarity.get(term.name, 1.0))
+        return tuple(term.name for term in ranked[:count] if term.weight > 0)
+
+    @property
+    def sections(self) -> tuple[Term, ...]:
+        return tuple(term for term in self.terms.values() if term.section == term.name)
+
+
+def rarity_of(labels: Iterable[str]) -> dict[str, float]:
+    """The IDF factor, below 1, of those labels that are common words."""
+    plain = {label: normalise(label) for label in labels}
+    idf = idf_of(plain.values()) if plain else {}
+    return {label: round(idf[word] / _RARE, 2) for label, word in plain.items() if idf.get(word, _RARE) < _RARE}
