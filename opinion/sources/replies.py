@@ -1,0 +1,74 @@
+"""Turning replies into data, or into a cause that an operator understands."""
+
+import re
+from datetime import datetime, timedelta
+from typing import Any
+
+import orjson
+
+from opinion.model import Reason
+from opinion.sources.protocol import Fetched, FetchFailed, SourceFailed, Trouble
+from opinion.text.dates import parse_date
+from opinion.urls import host_of
+
+LONGEST_WAIT = timedelta(days=1)
+_CALL = re.compile(r"\s*(?:/\*\*/|try\s*\{)*\s*(?:(?:var|let|const)\s+)?[\w$.]+\s*[(=]\s*(?=[\[{])")
+
+
+def check_status(reply: Fetched, now: datetime) -> None:
+    if 200 <= reply.status < 300:
+        return
+    answer = f"{host_of(reply.url)} answered HTTP {reply.status}"
+    retry_at = retry_time(reply, now)
+    if reply.status == 429 or (reply.status == 503 and retry_at):
+        raise SourceFailed(Trouble.THROTTLED, f"{answer}: too many requests", retry_at)
+    if reply.status == 401:
+        raise SourceFailed(Trouble.LOGIN, f"{answer}: it needs a login")
+    if reply.status in (403, 412, 418, 432, 451):
+        raise SourceFailed(Trouble.BLOCKED, f"{answer}: it refuses this crawler", retry_at)
+    raise SourceFailed(Trouble.ERROR, answer)
+
+
+def retry_time(reply: Fetched, now: datetime) -> datetime | None:
+    asked = reply.headers.get("retry-after", "").strip()
+    if asked.isdecimal():
+        return now + timedelta(seconds=min(float(asked), LONGEST_WAIT.total_seconds()))
+    until = parse_date(asked or reply.headers.get("x-rate-limit-reset", ""), now)
+    return min(until, now + LONGEST_WAIT) if until else None
+
+
+def explain_failure(failure: FetchFailed) -> SourceFailed:
+    if failure.reason is Reason.ROBOTS:
+        advice = "robots.txt disallows it. If you have the site's permission, set ignore_robots = true on this source"
+        return SourceFailed(Trouble.ROBOTS, advice)
+    return SourceFailed(Trouble.UNREACHABLE, str(failure))
+
+
+def parse_json(text: str) -> Any:
+    """JSON, bare or wrapped in a call or an assignment. None if it is neither."""
+    if wrapper := _CALL.match(text):
+        text = text[wrapper.end() :].partition(");}catch(")[0]
+        text = text[: max(text.rfind("]"), text.rfind("}")) + 1]
+    try:
+        return orjson.loads(re.sub(r"[\x00-\x1f]", " ", text))  # Sites leave line breaks inside strings.
+    except orjson.JSONDecodeError:
+        return None
+
+
+def dig(data: Any, path: str) -> Any:
+    """The value at a dotted path, or None."""
+    for step in filter(None, path.split(".")):
+        if isinstance(data, list) and step.isdecimal() and int(step) < len(data):
+            data = data[int(step)]
+        else:
+            data = data.get(step) if isinstance(data, dict) else None
+    return data
+
+
+def objects_at(data: Any, path: str) -> list[dict[str, Any]]:
+    found = dig(data, path)
+    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
+
+
+def excerpt(text: object) -> str:
+    return " ".join(str(text)[:1000].split())[:200]
