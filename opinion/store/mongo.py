@@ -86,7 +86,7 @@ class MongoStore(Store):
                 sort=[(_field(name.lstrip("-")), -1 if name.startswith("-") else 1) for name in order] or None,
                 limit=limit or 0,
                 skip=skip,
-                batch_size=2000,
+                batch_size=500,
                 **_hint(table, where, order),
             ) as cursor,
         ):

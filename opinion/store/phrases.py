@@ -13,14 +13,21 @@ def text_of(table: Table, row: Row) -> str:
     return normalise("\n".join(row.get(field) or "" for field in table.text))
 
 
+def alternatives(phrase: str) -> list[str]:
+    return [text for part in normalise(phrase).split("|") if (text := part.strip())]
+
+
 def phrase_pattern(phrase: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(_pattern, alternatives(phrase))))
+
+
+def _pattern(text: str) -> str:
     """Chinese matches anywhere. A Latin word or a number matches whole, or with a plural ending."""
-    text = normalise(phrase).strip()
     first, *others = (re.escape(part) for part in re.split(r"(?<=\w)[\s-]+(?=\w)", text))
     # Looking behind after the first part leaves a literal at the front, which `re` finds many times faster.
     start = f"(?<!{WORD.pattern[:-1]}{first})" if WORD.match(text) else ""
     end = f"(?:e?s)?(?!{WORD.pattern[:-1]})" if WORD.match(text[-1:]) else ""
-    return re.compile(first + start + "".join(rf"[\s-]+{part}" for part in others) + end)
+    return first + start + "".join(rf"[\s-]+{part}" for part in others) + end
 
 
 def matcher(table: Table, phrases: Phrases) -> Callable[[Row], bool]:

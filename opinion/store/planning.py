@@ -14,10 +14,12 @@ def best_index(table: Table, where: Where, order: Sequence[str] = ()) -> tuple[s
     if "key" in fixed or ("key" in ranged and first_order == "key"):
         return KEY
 
+    # The first index starts with the table's broadest column, such as the topic. One that starts with another
+    # column and has a value for it, such as a story's id, leads straight to a few rows.
     def merit(index: tuple[str, ...]) -> tuple[bool, int, bool, bool, int]:
         depth = next((place for place, name in enumerate(index) if name not in fixed), len(index))
         following = index[depth] if depth < len(index) else ""
-        is_lookup = not following and all(isinstance(where[name], str | In) for name in index)
+        is_lookup = depth > 0 and index[0] != table.indexes[0][0] and isinstance(where[index[0]], str | In)
         checked = sum(name in where for name in index)
         return is_lookup, depth, following in ranged, following == first_order, checked
 

@@ -6,11 +6,10 @@ from opinion.store.base import Table
 # seconds, and:
 #   time      published, else first seen          day       the day of `time` in UTC+8, as YYYY-MM-DD
 #   address   the canonical URL                   hidden    no longer passes the topic's filter
-#   story     its story's id                      lead      it is the story's earliest copy that is not hidden
+#   story     the key of the earliest copy        lead      it is the story's earliest copy that is not hidden
 #   copies    the story's size; 1 unless a lead   pending   new or changed since the last analysis
 #   digest    a hash of the title and body        indexed   the search index covers this text
 #   changed   when its text last changed          withdrawn when its page was found gone
-#   imported_whole   kept by `import --all`, whatever its topic or age
 #   event, section, sentiment, genre, places, rank, entities      written by the analysis, on every copy
 DOCUMENTS = Table(
     "documents",
@@ -46,9 +45,8 @@ FINGERPRINTS = Table("fingerprints", tags=("prints",))
 # Confirmed pairs of copies: `ends` holds the two documents' keys.
 PAIRS = Table("pairs", tags=("ends",))
 
-# Under a story's former id: the story that it joined.
-ALIASES = Table("aliases", columns=("story",), indexes=(("story",),))
-
 # The search index: each segment lists some documents, and its postings say which of them hold each token.
-SEGMENTS = Table("segments", columns=("topic", "size"), indexes=(("topic",),), bulky=("members",), derived=True)
+SEGMENTS = Table(
+    "segments", columns=("topic", "size", "newest", "oldest"), indexes=(("topic",),), bulky=("members",), derived=True
+)
 POSTINGS = Table("postings", bulky=("data",), derived=True)

@@ -1,0 +1,93 @@
+"""Finding a document's copies: fingerprints propose them through an index, and their wording confirms them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
+
+from xxhash import xxh3_64_intdigest
+
+from opinion.store.base import In, Row, Store, batched
+from opinion.store.schema.documents import DOCUMENTS, FINGERPRINTS, PAIRS
+from opinion.store.stories import settle
+from opinion.stories.confirmation import Wording, are_copies
+from opinion.stories.fingerprints import fingerprints
+from opinion.stories.groups import Groups
+
+MOST_HOLDERS = 16  # Documents indexed under one fingerprint, so that a footer on every page costs no more than this.
+_TEXT_FIELDS = ("topic", "title", "body", "story")
+
+
+def link(store: Store, rows: Mapping[str, Row], prints: Mapping[str, list[str]]) -> dict[str, str]:
+    """Join stored documents to their copies, and return the story of each that has any."""
+    pairs = _confirmed_pairs(store, rows, prints)
+    store.add(PAIRS, pairs)
+    return settle(store, {key for pair in pairs for key in pair["ends"]})
+
+
+def relink(store: Store, stories: Collection[str]) -> dict[str, str]:
+    """Judge these whole stories afresh, which may split them too. Return the story of each of their documents."""
+    rows = {row["key"]: row for row in store.find(DOCUMENTS, {"story": In(stories)}, fields=_TEXT_FIELDS)}
+    former = [pair for pair in store.find(PAIRS, {"ends": In(rows)}) if rows.keys() >= set(pair["ends"])]
+    pairs = _confirmed_pairs(store, rows, {key: fingerprints(row["body"]) for key, row in rows.items()})
+    store.add(PAIRS, pairs)
+    store.delete(PAIRS, {"key": In({pair["key"] for pair in former} - {pair["key"] for pair in pairs})})
+    settled = settle(store, rows)
+    return {key: settled[key] for key in rows if key in settled}
+
+
+def dedup(store: Store, topic: str) -> Iterator[int]:
+    """Judge all of a topic's stories afresh, yielding the number of documents passed at each step."""
+    ahead: set[str] = set()  # Judged with an earlier copy.
+    for rows in store.scan(DOCUMENTS, {"topic": topic}, fields=["story"], size=1000):
+        ahead.update(relink(store, {row["story"] for row in rows if row["key"] not in ahead}))
+        ahead.difference_update(row["key"] for row in rows)
+        yield len(rows)
+
+
+def _confirmed_pairs(store: Store, rows: Mapping[str, Row], prints: Mapping[str, list[str]]) -> list[Row]:
+    proposed = _propose(store, {key: _within(rows[key]["topic"], prints[key]) for key in rows})
+    others = store.get_many(DOCUMENTS, {other for _, other in proposed if other not in rows}, _TEXT_FIELDS)
+    texts = {**others, **rows}
+    wording = cache(lambda key: Wording(texts[key]["title"], texts[key]["body"]))
+    groups, pairs = Groups(), []
+    for key, row in others.items():  # One confirmed copy is enough to join a story.
+        groups.join(key, f"story {row['story']}")
+    for key, other in proposed:
+        if other in texts and groups.root(key) != groups.root(other) and are_copies(wording(key), wording(other)):
+            groups.join(key, other)
+            ends = sorted((key, other))
+            pairs.append({"key": " ".join(ends), "ends": ends})
+    return pairs
+
+
+def _within(topic: str, prints: list[str]) -> list[str]:
+    salt = xxh3_64_intdigest(topic.encode())
+    return [f"{int(value, 16) ^ salt:016x}" for value in prints]
+
+
+def _propose(store: Store, prints: Mapping[str, list[str]]) -> list[tuple[str, str]]:
+    """Index the documents and list the pairs worth comparing, each document's likeliest first.
+
+    Writing comes before looking, so of two workers with two copies at least one sees the other's.
+    """
+    store.put(FINGERPRINTS, [{"key": key, "prints": values} for key, values in prints.items()])
+    holders: dict[str, list[str]] = defaultdict(list)
+    for some in batched({value for values in prints.values() for value in values}, 20_000):
+        wanted = set(some)
+        for row in store.find(FINGERPRINTS, {"prints": In(some)}):
+            if row["key"] not in prints:
+                for value in wanted.intersection(row["prints"]):
+                    holders[value].append(row["key"])
+    proposed, trimmed = [], {}
+    for key, values in prints.items():
+        shared = Counter(other for value in values for other in holders[value])
+        rare = [value for value in values if len(holders[value]) < MOST_HOLDERS]
+        close = {other for value in rare for other in holders[value]}
+        # One sentence that many documents hold is a footer, unless it is most of what this one has.
+        proposed += [(key, other) for other, n in shared.most_common() if other in close or 3 * n >= len(values)]
+        for value in rare:
+            holders[value].append(key)
+        if len(rare) < len(values):
+            trimmed[key] = {"prints": rare}
+    store.update(FINGERPRINTS, trimmed)
+    return proposed

@@ -1,0 +1,139 @@
+"""Searching and listing a topic's stories."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from opinion.store.base import In, Phrases, Range, Row, Store, Where
+from opinion.store.phrases import alternatives, matcher
+from opinion.store.queries import parse_query
+from opinion.store.schema.documents import DOCUMENTS
+from opinion.store.text_lookup import Candidates
+
+_FEW = 2000  # Rows that can be looked up one by one within a page's time.
+_OF_A_COPY = ("site", "source", "kind")  # Copies of one story differ in these, so its lead may not have them.
+_SELECTIVE = ("site", "source", "section", "places", "watched", "event")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    since: datetime | None = None
+    until: datetime | None = None
+    section: str | None = None
+    site: str | None = None
+    source: str | None = None
+    kind: str | None = None
+    sentiment: str | None = None
+    genre: str | None = None
+    place: str | None = None
+    watched: str | None = None
+    event: str | None = None
+    hidden: bool = False
+    order: str = "time"  # Or "rank".
+
+    @property
+    def period(self) -> Range:
+        return Range(self.since and self.since.timestamp(), self.until and self.until.timestamp())
+
+    def where(self, topic: str) -> dict[str, Any]:
+        names = ("section", "site", "source", "kind", "sentiment", "genre", "watched", "event")
+        chosen = {name: getattr(self, name) for name in names} | {"places": self.place}
+        chosen["time"] = (self.since or self.until) and self.period
+        return {"topic": topic, "hidden": self.hidden} | {name: value for name, value in chosen.items() if value}
+
+
+@dataclass(frozen=True)
+class Results:
+    rows: list[Row]  # One for each story: its lead, or else the copy that matched.
+    more: bool
+    phrases: list[str]  # What to highlight.
+
+
+def search(
+    store: Store, topic: str, query: str = "", filters: Filters | None = None, *, limit: int = 20, skip: int = 0
+) -> Results:
+    filters, phrases = filters or Filters(), parse_query(query)
+    where = filters.where(topic)
+    if phrases.present or phrases.absent or filters.hidden or where.keys() & _OF_A_COPY:
+        stories = _one_a_story(store, where, _batches(store, topic, phrases, filters, limit + 1), _test(phrases))
+        rows = list(islice(stories, skip, skip + limit + 1))
+    else:
+        rows = list(store.find(DOCUMENTS, where | {"lead": True}, order=_order(filters), limit=limit + 1, skip=skip))
+    sizes = {row["story"]: row["copies"] for row in _leads(store, rows, {}, ["story", "copies"])}
+    return Results(
+        [row | {"copies": sizes.get(row["story"], row["copies"])} for row in rows[:limit]],
+        len(rows) > limit,
+        [text for phrase in phrases.present for text in alternatives(phrase)],
+    )
+
+
+def matching(store: Store, topic: str, query: str = "", filters: Filters | None = None) -> Iterator[Row]:
+    """Every matching document, reprints too, in bounded memory."""
+    filters, phrases = filters or Filters(), parse_query(query)
+    if not phrases.present:
+        return filter(_test(phrases), store.find(DOCUMENTS, filters.where(topic), order=_order(filters)))
+    return filter(_test(phrases), (row for rows in _batches(store, topic, phrases, filters, 500) for row in rows))
+
+
+def _order(filters: Filters) -> list[str]:
+    return ["-rank" if filters.order == "rank" else "-time"]
+
+
+def _test(phrases: Phrases) -> Callable[[Row], bool]:
+    return matcher(DOCUMENTS, phrases) if phrases.present or phrases.absent else lambda row: True
+
+
+def _batches(store: Store, topic: str, phrases: Phrases, filters: Filters, size: int) -> Iterator[list[Row]]:
+    """The rows that pass the filters and may hold the phrases, in order. Batches grow for a reader who goes on."""
+    keys, where = _keys(store, topic, phrases, filters), filters.where(topic)
+    seen: set[str] = set()  # The index may list a document twice.
+    while some := list(islice(keys, size)):
+        rows = {row["key"]: row for row in store.find(DOCUMENTS, where | {"key": In(set(some) - seen)})}
+        yield [rows[key] for key in dict.fromkeys(some) if key in rows]
+        seen.update(rows)
+        size = min(size * (2 if rows else 8), 1000)
+
+
+def _keys(store: Store, topic: str, phrases: Phrases, filters: Filters) -> Iterator[str]:
+    """Go through the index or through the filters, whichever promises fewer rows."""
+    where = filters.where(topic)
+
+    def listed(where: Where) -> Iterator[str]:
+        return (row["key"] for row in store.find(DOCUMENTS, where, order=_order(filters), fields=[]))
+
+    if not phrases.present:
+        return listed(where)
+    candidates = Candidates(store, topic, phrases.present, filters.period)
+    selective = {name: where[name] for name in _SELECTIVE if name in where}
+    is_narrow = filters.hidden or (
+        selective and store.count(DOCUMENTS, {"topic": topic} | selective, at_most=_FEW) < _FEW
+    )
+    if filters.order != "rank" and not is_narrow:
+        return candidates.newest_first()
+    keys = candidates.keys()
+    return listed(where | {"key": In(keys)}) if len(keys) <= _FEW else filter(keys.__contains__, listed(where))
+
+
+def _one_a_story(
+    store: Store, where: Where, batches: Iterator[list[Row]], test: Callable[[Row], bool]
+) -> Iterator[Row]:
+    """A copy stands for its story only if the lead, which has its own place in the order, does not match."""
+    shown: set[str] = set()
+    for rows in batches:
+        leads = {lead["story"]: lead for lead in _leads(store, rows, where)}
+        led: set[str] = set()
+        for row in rows:
+            story = row["story"]
+            if not row["lead"] and story in leads and test(leads.pop(story)):
+                led.add(story)
+            if story not in shown and (row["lead"] or story not in led) and test(row):
+                shown.add(story)
+                yield row
+
+
+def _leads(store: Store, rows: list[Row], where: Where, fields: list[str] | None = None) -> Iterator[Row]:
+    """The leads of those rows that are not leads themselves."""
+    stories = {row["story"] for row in rows if not row["lead"]}
+    return store.find(DOCUMENTS, {**where, "story": In(stories), "lead": True}, fields=fields) if stories else iter(())
