@@ -17,31 +17,38 @@ _EMPTY_WORDS = re.compile(
     r"|(?:click )?here|more|details?|view|download|pdf)?\W*",
     re.IGNORECASE,
 )
+_STAMP_START = re.compile(r"[\[(（【\s]*\d\d?(?:\d\d)?[-/.年月]\d|[\[(（【\s]*\d+\w{1,2}前")
 CUT = ("...", "…", "..", "。。")
 LONGEST_TITLE = 200
 
 
 def pieces(element: etree._Element) -> list[str]:
     """The runs of text that an element shows. Emphasis does not break a run."""
+    if not len(element):
+        return [text] if (text := " ".join((element.text or "").split())) else []
     parts: list[str] = []
     _gather(element, parts)
     return [piece for run in "".join(parts).split("\0") if (piece := " ".join(run.split()))]
 
 
-def _gather(element: etree._Element, parts: list[str], depth: int = 0) -> None:
-    parts.append(element.text or "")
+def _gather(element: etree._Element, parts: list[str]) -> None:
+    if text := element.text:
+        parts.append(text)
     for child in element:
-        tag = child.tag
-        if isinstance(tag, str) and tag not in _UNSHOWN and depth < 40:
-            gap = "" if tag in _INLINE and not (child.text or "").lstrip("[(（【 ")[:2].isdigit() else "\0"
+        tag, text = child.tag, child.text
+        if (text or len(child)) and tag not in _UNSHOWN:
+            gap = "" if tag in _INLINE and not (text and _STAMP_START.match(text)) else "\0"
             parts.append(gap)
-            _gather(child, parts, depth + 1)
+            _gather(child, parts)
             parts.append(gap)
-        parts.append(child.tail or "")
+        elif tag not in _INLINE:
+            parts.append("\0")
+        if text := child.tail:
+            parts.append(text)
 
 
 def shown_text(element: etree._Element) -> str:
-    return " ".join(pieces(element)) if len(element) else " ".join((element.text or "").split())
+    return " ".join(pieces(element))
 
 
 def says_nothing(text: str) -> bool:
@@ -72,6 +79,14 @@ def _completes(label: str, text: str) -> bool:
 
 def _headline_within(anchor: etree._Element) -> str:
     """A link that wraps a whole card also holds a date and a summary."""
+    inner = anchor[0]
+    if (
+        len(anchor) == 1
+        and not len(inner)
+        and not (inner.text and (anchor.text or inner.tail))
+        and inner.tag not in _UNSHOWN
+    ):
+        return " ".join((inner.text or f"{anchor.text or ''} {inner.tail or ''}").split())
     runs = pieces(anchor)
     if len(runs) < 2:
         return runs[0] if runs else ""

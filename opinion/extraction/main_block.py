@@ -101,7 +101,7 @@ class Layout:
             own = 0.0
             if element.tag in ("nav", "aside", "footer", "header", "marquee") or _ASIDE_NAME.search(_names(element)):
                 own += 1.5
-            if _HIDDEN.search(element.get("style") or "") and element.get("data-embedded") is None:
+            if _HIDDEN.search(element.get("style") or ""):
                 own += 1.0
             heading = _ASIDE_HEADING.search(self._heading(element, levels=1))
             if heading and heading[0] not in self._title:

@@ -14,7 +14,8 @@ from opinion.urls import canonical, domain_of, host_of
 Element = etree._Element
 
 _WORDS = re.compile(
-    r"\W*(?:(?P<next>[下后後]一?[页頁]|翻下[页頁]|次[页頁]|next(?: (?:page|\d+(?: \w+)?|results?))?"
+    r"\W*(?:(?P<number>(?:第|page)? ?[0-9]{1,5} ?[页頁]?)"
+    r"|(?P<next>[下后後]一?[页頁]|翻下[页頁]|次[页頁]|next(?: (?:page|\d+(?: \w+)?|results?))?"
     r"|(?:older|earlier)(?: (?:posts?|entries|articles|stories|news))?|[较較更][早旧舊]的?(?:文章|内容|新闻)?)"
     r"|(?P<more>(?:点击|點擊)?(?:加载|加載|載入|载入|显示|顯示)更多\w{0,2}|(?:load|show) more(?: \w+)?|more results)"
     r"|(?P<vague>(?:点击)?(?:查看|浏览)?更多\w{0,2}|(?:see |view )?more(?: \w+)?)"
@@ -94,12 +95,10 @@ def _forward_controls(controls: dict[str, list[Element]], numbered: bool) -> Ite
 
 
 def _role(anchor: Element) -> str | None:
-    text = ("".join(anchor.itertext()) if len(anchor) else anchor.text or "").strip()
-    if len(text) > 40 and len(text := " ".join(text.split())) > 40:
+    text = " ".join(("".join(anchor.itertext()) if len(anchor) else anchor.text or "").split())
+    if len(text) > (30 if text.isascii() else 12):
         return None
-    if re.fullmatch(r"\W*(?:第|[Pp]age)?\s*[0-9]{1,5}\s*[页頁]?\W*", text):
-        return "number"
-    if words := _WORDS.fullmatch(" ".join(text.split())):
+    if words := _WORDS.fullmatch(text):
         return words.lastgroup
     if len(text) > 2 or text.isalnum():
         return None

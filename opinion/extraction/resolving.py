@@ -31,7 +31,7 @@ class Resolver:
         self.here = self._join(page.url) or page.url
         declared = next((href for base in page.root.iter("base") if (href := base.get("href")) is not None), "")
         self.base = self._join(declared) or self.here
-        self._origin = (self._join("/") or "").removesuffix("/")
+        self.origin = (self._join("/") or "").removesuffix("/")
 
     def resolve(self, href: str) -> str | None:
         """The absolute http(s) address, without a fragment unless the site routes by it."""
@@ -39,8 +39,8 @@ class Resolver:
             if plain[1]:
                 if href.startswith("/", plain.end(1)):
                     return href
-            elif href[0] == "/" and self._origin:
-                return self._origin + href
+            elif href[0] == "/" and self.origin:
+                return self.origin + href
         href = href.strip()
         if not href or (href[0] == "#" and not href.startswith(("#/", "#!/"))):
             return None

@@ -1,17 +1,20 @@
 """The text that belongs to one link and to none of its neighbours."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from itertools import islice
 
 from lxml import etree
 
 from opinion.extraction.anchors import pieces
-from opinion.extraction.stamps import date_among
+from opinion.extraction.stamps import date_among, may_hold_date
 
 Element = etree._Element
 _ROW_TAGS = frozenset({"li", "tr", "article"})
 _LINE_TAGS = frozenset({"br", "hr"})
 _DEEPEST = 5
+_MOST_PARTS = 30
+_LIST_TAGS = frozenset({"body", "ul", "ol"})
 _LONGEST_ROW = 600
 
 
@@ -22,42 +25,77 @@ class Rows:
     and share out the text between them instead.
     """
 
-    def __init__(self, links: Sequence[tuple[Element, str]], now: datetime) -> None:
+    def __init__(self, urls: Mapping[Element, str], now: datetime) -> None:
+        self._urls = urls  # Of the rivals: every link that may be a record's.
         self._now = now
+        self._shared: dict[Element, bool] = {}
+        self._dated: dict[Element, bool] = {}
         self._shares: dict[Element, dict[Element, list[str]]] = {}
-        self._owners: dict[Element, str | None] = {}  # None: several links share it.
-        owners = self._owners
-        for anchor, url in links:
-            node: Element | None = anchor
-            while node is not None and node not in owners:
-                owners[node] = url
-                node = node.getparent()
-            while node is not None and owners[node] not in (url, None):
-                owners[node] = None
-                node = node.getparent()
 
-    def text_around(self, anchor: Element) -> list[str]:
+    def may_be_dated(self, anchor: Element) -> bool:
+        """Most rows show no date, and that is far cheaper to find out than where a row ends."""
+        node = anchor
+        for _ in range(_DEEPEST):
+            parent = node.getparent()
+            if parent is None or parent.tag in _LIST_TAGS:
+                break
+            known = self._dated.get(parent)
+            if known is not None:  # Another link came by here, so the row ends below it.
+                return known
+            if len(parent) > 1 or node.tail or parent.text or len(anchor):
+                text = etree.tostring(parent, method="text", encoding=str, with_tail=False)
+                known = self._dated[parent] = may_hold_date(text)
+                if known or len(text) > _LONGEST_ROW:
+                    return known
+            if parent.tag in _ROW_TAGS:
+                break
+            node = parent
+        return False
+
+    def text_around(self, anchor: Element, loose_text: bool = True) -> list[str]:
         """The runs of text in the link's row, its own among them."""
+        row, shared = self._row_of(anchor)
+        runs = pieces(row)
+        if sum(map(len, runs)) > _LONGEST_ROW:
+            return pieces(anchor)
+        if shared is None or not loose_text or (row.tag == "div" and len(row) > 1):
+            return runs
+        if shared not in self._shares:
+            owners = {
+                child: urls.pop() if len(urls) == 1 else None for child in shared if (urls := self._rivals(child))
+            }
+            self._shares[shared] = share_out(shared, owners, self._now)
+        return runs + self._shares[shared].get(row, [])
+
+    def _row_of(self, anchor: Element) -> tuple[Element, Element | None]:
+        """The row, and its parent if the text beside the row may belong to it too."""
         row = anchor
         for _ in range(_DEEPEST):
             parent = row.getparent()
-            if parent is None or row.tag in _ROW_TAGS or parent.tag == "body":
+            if parent is None or row.tag in _ROW_TAGS:
                 break
-            if self._owners[parent] is None:
-                return self._within_shared(row, parent, anchor)
-            if len(parent) > 12:
+            if (shared := self._shared.get(parent)) is None:
+                shared = self._shared[parent] = len(parent) > 1 and len(self._rivals(parent)) > 1
+            if shared:
+                return row, parent
+            if parent.tag in _LIST_TAGS or (len(parent) > 1 and _is_large(parent)):
                 break
             row = parent
-        return self._bounded(row, anchor)
+        return row, None
 
-    def _bounded(self, row: Element, anchor: Element) -> list[str]:
-        runs = pieces(row)
-        return runs if sum(map(len, runs)) <= _LONGEST_ROW else pieces(anchor)
+    def _rivals(self, element: Element) -> set[str]:
+        """Up to two of the addresses linked within."""
+        urls = set()
+        for anchor in element.iter("a"):
+            if url := self._urls.get(anchor):
+                urls.add(url)
+                if len(urls) > 1:
+                    break
+        return urls
 
-    def _within_shared(self, row: Element, parent: Element, anchor: Element) -> list[str]:
-        if parent not in self._shares:
-            self._shares[parent] = share_out(parent, self._owners, self._now)
-        return self._bounded(row, anchor) + self._shares[parent].get(row, [])
+
+def _is_large(element: Element) -> bool:
+    return next(islice(element.iter(), _MOST_PARTS, None), None) is not None
 
 
 def share_out(parent: Element, owners: Mapping[Element, str | None], now: datetime) -> dict[Element, list[str]]:

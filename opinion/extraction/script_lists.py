@@ -3,20 +3,21 @@
 import copy
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape
 from typing import Any
 
 import chompjs
 from lxml import etree
 
-from opinion.extraction.page import Page
+from opinion.extraction.page import Page, parse_html
 
 Element = etree._Element
 
 _LINK = re.compile(r"""(?:<|\\u003[cC]|\\x3[cC])a\s[^<>]{0,200}?href=\\?["']?[\w./?\\]""")
 _STRING = re.compile(r"""(\+\s*+)?+(?:"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|`((?:[^`\\]|\\.)*+)`)""", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
-_PLACEHOLDER = re.compile(r"\{\{|\$\{|<%|\{%|#\{|\{\w+\}|\0")
+_PLACEHOLDER = re.compile(r"\{\{|\$\{|<%|\{%|#\{|\{\w+\}|\ufffd")
 _WRAPPER = re.compile(r"<!\[CDATA\[|\]\]>|</?(?:datastore|recordset|record)>|<nextgroup>.*?</nextgroup>", re.DOTALL)
 _URL_KEY = re.compile(r"(?:\w*(?:url|link|href)|path|uri)", re.IGNORECASE)
 _NOT_A_PAGE_KEY = re.compile(r"im(?:g|age)|pic|thumb|icon|logo|cover|avatar|photo|video|comment|source|channel", re.I)
@@ -26,21 +27,25 @@ _SUMMARY_KEY = re.compile(r"summary|desc(?:ription)?|abstract|intro|digest|brief
 _DATA = re.compile(r"""\[\s*+\{\s*+["']?[@\w]+["']?\s*+:""")
 _TITLE_FIELD = re.compile(r"""(?:itle|TITLE|headline|subject|name|bt)["']?\s*+:\s*+["'][^"']{6}""")
 _CONTROL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_HOLDERS = ("script", "textarea", "code")
+# Sites that stream a page in parts send each as a comment.
+_STREAMED = re.compile(r"""<code\b[^<>]*?\bid=["']([^"'<>]+)["'][^<>]*>\s*<!--(.*?)(?:-->|\Z)""", re.DOTALL)
 _LONGEST_SCRIPT = 2_000_000
+_LONGEST_REMEMBERED = 8000
 
 
 def embedded_lists(page: Page) -> Iterator[tuple[Element, Element]]:
     """Each element that hides links, with a tree of what a script would show in its place."""
-    for holder in page.root.iter("script", "textarea", "code"):
-        if markup := _markup_in(holder):
-            tree = etree.fromstring(f"<div>{markup}</div>".encode(errors="ignore"), etree.HTMLParser(encoding="utf-8"))
-            fragment = tree.find("body")
-            if fragment is None:
-                continue
-            for anchor in fragment.iter("a"):
-                if _PLACEHOLDER.search(anchor.get("href") or "") or "\ufffd" in (anchor.get("href") or ""):
-                    anchor.attrib.clear()
-            yield holder, fragment
+    streamed = None
+    for holder in page.root.iter(*_HOLDERS):
+        text = holder.text
+        if holder.tag == "code":
+            streamed = dict(_STREAMED.findall(page.text)) if streamed is None else streamed
+            text = streamed.get(holder.get("id"))
+        if text and len(text) <= _LONGEST_SCRIPT:
+            fragment = _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _fragment(text)
+            if fragment is not None:
+                yield holder, fragment
 
 
 def shown_tree(page: Page) -> Element:
@@ -49,30 +54,33 @@ def shown_tree(page: Page) -> Element:
     if not found:
         return page.root
     root = copy.deepcopy(page.root)
-    tags = ("script", "textarea", "code")
-    for original, holder in list(zip(page.root.iter(*tags), root.iter(*tags), strict=True)):
+    for original, holder in list(zip(page.root.iter(*_HOLDERS), root.iter(*_HOLDERS), strict=True)):
         if original in found:
+            fragment = copy.deepcopy(found[original])
             holder.clear(keep_tail=True)
-            wrapper = found[original][0]
-            holder.tag = "div"
-            holder.text = wrapper.text
-            holder.extend([*wrapper, *found[original][1:]])
-            holder.set("data-embedded", "")
+            holder.tag, holder.text = "div", fragment.text
+            holder.extend(list(fragment))
+            holder.set("class", "embedded")
     return root
 
 
-def _markup_in(holder: Element) -> str:
-    if holder.tag == "code":  # Sites that stream a page in parts send each as a comment.
-        return (holder[0].text or "") if len(holder) == 1 and not isinstance(holder[0].tag, str) else ""
-    text = holder.text
-    if not text or len(text) > _LONGEST_SCRIPT:
-        return ""
-    if "href" in text and _LINK.search(text):
-        if text.lstrip().removeprefix("<!--").lstrip().startswith("<"):
-            return _WRAPPER.sub("", text)
-        if markup := _written_markup(text):
-            return markup + _data_as_markup(text)
-    return _data_as_markup(text)
+def _fragment(text: str) -> Element | None:
+    if "href" not in text or not _LINK.search(text):
+        markup = _data_as_markup(text)
+    elif text.lstrip().removeprefix("<!--").lstrip().startswith("<"):
+        markup = _WRAPPER.sub("", text)
+    else:
+        markup = _written_markup(text) + _data_as_markup(text)
+    fragment = parse_html(f"<body>{markup}").find("body") if markup else None
+    if fragment is None:
+        return None
+    for anchor in fragment.iter("a"):
+        if _PLACEHOLDER.search(anchor.get("href") or ""):
+            anchor.attrib.clear()
+    return None if fragment.find(".//a[@href]") is None else fragment
+
+
+_remembered = lru_cache(maxsize=512)(_fragment)  # A site's small scripts come again on every page.
 
 
 def _written_markup(script: str) -> str:

@@ -30,9 +30,14 @@ _LEAVES = [
         rf"(?P<y>{_YEAR})[-/.年]?\n{_DAY_PART}",
     )
 ]
-_HINT = re.compile(r"\d|[今昨前]天|刚刚| ago|esterday|半小时")
+_HINT = re.compile(r"[-/.年月前天刚](?:(?<=[0-9].)\s*[0-9]|(?<=[天秒钟鐘时時周月]前)|(?<=[今昨前]天)|(?<=刚刚))")
+_ENGLISH_HINT = re.compile(rf" ago|esterday|{_MONTH} [0-9]|[0-9] {_MONTH}")
 _FRAGMENT = re.compile(rf"[\d\s/.年月日-]+|{_MONTH}(?: {_YEAR})?")
 LONGEST_BYLINE = 70
+
+
+def may_hold_date(text: str) -> bool:
+    return bool(_HINT.search(text) or (text.isascii() and _ENGLISH_HINT.search(text)))
 
 
 def date_among(pieces: list[str], url: str, now: datetime) -> datetime | None:
@@ -40,7 +45,7 @@ def date_among(pieces: list[str], url: str, now: datetime) -> datetime | None:
     text = "\n".join(
         piece if len(piece) <= LONGEST_BYLINE else piece.partition(" - ")[0][:24] + "，" for piece in pieces
     )
-    if not _HINT.search(text):
+    if not may_hold_date(text):
         return None
     if (found := _FULL.search(text)) and (date := parse_date(found[1], now)):
         return date
