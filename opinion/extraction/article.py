@@ -1,37 +1,128 @@
-"""Read a page as an article."""
+"""Read a page as an article or a thread, or say what else it is."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from opinion.extraction.page import Page, parse_page
+from opinion.extraction import headline as headlines
+from opinion.extraction.body import find_core, weigh, widen
+from opinion.extraction.credits import find_byline, find_credit
+from opinion.extraction.headline import Headline
+from opinion.extraction.kinds import count_stories, is_service_page, is_teaser, lists_stories, stands_alone
+from opinion.extraction.outline import Outline
+from opinion.extraction.page import Page, parse_html, parse_page
+from opinion.extraction.paragraphs import html_text, kept_lines, render
+from opinion.extraction.parts import next_part
+from opinion.extraction.problems import find_problem, needs_scripts, shows_loading_note
+from opinion.extraction.published import find_published, has_dateline
+from opinion.extraction.script_data import find_embedded
+from opinion.extraction.threads import read_comments, read_thread
 from opinion.model import Reason, Reply, wall_clock
+
+__all__ = ["Article", "extract_article", "html_text", "read_article"]
+
+_THIN = 150  # With less text than this, the rest may be in a script.
 
 
 @dataclass(frozen=True, slots=True)
 class Article:
-    kind: str
+    kind: str  # "article", "thread", "index" or "other"; only the first two have a body or a date.
     title: str = ""
     published: datetime | None = None
-    body: str = ""
+    body: str = ""  # One paragraph or table row a line, with tabs between cells.
     byline: str = ""
-    credit: str = ""
+    credit: str = ""  # The outlet named as its origin (来源).
     problem: Reason | None = None
     replies: list[Reply] = field(default_factory=list)
-    next_part: str | None = None
+    next_part: str | None = None  # The address of the article's next page.
 
 
 def extract_article(html: bytes, url: str, encoding: str | None = None, fetched: datetime | None = None) -> Article:
+    """`encoding` is the charset of the HTTP header. Relative dates count back from `fetched`, by default from now."""
     return read_article(parse_page(html, url, encoding, fetched or wall_clock()))
 
 
 def read_article(page: Page) -> Article:
-    from opinion.text.dates import parse_date
+    outline = Outline(page)
+    shown = _read_shown(outline)
+    if (
+        shown.kind == "thread"
+        or len(shown.body.encode()) >= 3 * _THIN
+        or (shown.kind == "index" and count_stories(outline) > 25)
+    ):
+        return shown
+    if shown.problem in (None, Reason.NEEDS_SCRIPTS) and (embedded := _read_embedded(outline, shown)):
+        return embedded
+    return shown
 
-    paragraphs = ["".join(p.itertext()).strip() for p in page.root.iter("p") if p.find("a") is None]
-    body = "\n".join(text for text in paragraphs if len(text) > 20)
-    headline = page.root.find(".//h1")
-    title = "".join(headline.itertext()).strip() if headline is not None else page.root.findtext(".//title") or ""
-    if len(body) < 60:
+
+def _read_shown(outline: Outline) -> Article:
+    known = headlines.candidates(outline)
+    headline = known[0] if known else None
+    weights = weigh(outline)
+    core = find_core(outline, weights, headline)
+    text: list[int] = []
+    if core:
+        headline = headlines.choose(outline, known, core.first)
+    title = headline.text if headline else headlines.title_in_head(outline)
+    if core:
+        text = kept_lines(outline, widen(outline, weights, core, headline), core.first, title)
+    below = headline.end if headline else 0
+    span = range(text[0], text[-1] + 1) if text else range(below + 3, below + 3)
+    dated = has_dateline(outline, headline, span)
+    if problem := find_problem(outline, title, [outline.lines[index] for index in text], dated):
+        return Article("other", title, problem=problem)
+    subject = next((candidate for candidate in known if candidate.agrees), None)
+    if posts := read_thread(outline, core, subject):
+        return _thread(outline, subject, posts)
+    if core and not (dated and headline and headline.points > 4.5) and is_teaser(outline, core, headline):
+        return Article("index", headlines.title_in_head(outline))
+    if is_service_page(title):
+        return Article("other", title)
+    if not (dated or (text and stands_alone(outline, headline, text))):
+        return _without_text(outline, title)
+    if not text and shows_loading_note(outline.lines[below : below + 6]):
+        return Article("other", title, problem=Reason.NEEDS_SCRIPTS)
+    return _article(outline, headline, title, text, span)
+
+
+def _thread(outline: Outline, subject: Headline | None, posts: list[Reply]) -> Article:
+    """The subject opens the body, since it is often the whole question."""
+    title = subject.text if subject else headlines.title_in_head(outline)
+    said = "\n".join(post.text for post in posts)
+    below = subject.end + 3 if subject else 0
+    published = posts[0].published or find_published(outline, subject, range(below, below))
+    body = said if said.startswith(title) else f"{title}\n{said}"
+    return Article("thread", title, published, body, replies=posts[1:])
+
+
+def _without_text(outline: Outline, title: str) -> Article:
+    if lists_stories(outline):
         return Article("index", title)
-    after = " ".join(page.root.xpath("(//h1/following::text())[position() < 20]"))
-    return Article("article", title, parse_date(after, page.fetched), body)
+    return Article("other", title, problem=Reason.NEEDS_SCRIPTS if needs_scripts(outline) else None)
+
+
+def _article(outline: Outline, headline: Headline | None, title: str, text: list[int], span: range) -> Article:
+    top = headline.start if headline and headline.start <= span.start else span.start - 4
+    above = outline.lines[max(top - 1, 0) : min(span.start + 1, top + 20)]
+    small_print = above + [line for line in outline.lines[span.stop - 1 : span.stop + 3] if line.size < 60]
+    return Article(
+        kind="article",
+        title=title,
+        published=find_published(outline, headline, span),
+        body=render(outline, text),
+        byline=find_byline(outline, small_print),
+        credit=find_credit(outline, small_print),
+        replies=read_comments(outline, span.stop),
+        next_part=next_part(outline, span.stop),
+    )
+
+
+def _read_embedded(outline: Outline, shown: Article) -> Article | None:
+    embedded = find_embedded(outline)
+    if embedded is None or embedded.size < len(shown.body.encode()) / 2:
+        return None
+    title = shown.title if shown.kind == "article" else embedded.title or headlines.title_in_head(outline)
+    inner = Outline(replace(outline.page, root=parse_html(f"<div>{embedded.markup}</div>")))
+    text = kept_lines(inner, range(len(inner.lines)), len(inner.lines) // 2, title)
+    published = embedded.published or shown.published or find_published(outline, None, range(0))
+    return replace(shown, kind="article", title=title, published=published, body=render(inner, text), problem=None)
