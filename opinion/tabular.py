@@ -1,8 +1,11 @@
 """Users' files as they really save them: text in any usual encoding, and tables in CSV, TSV or a workbook."""
 
 import csv
+import gzip
+import io
 import re
 import unicodedata
+import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -14,7 +17,7 @@ Columns = Mapping[str, Collection[str]]  # Each column's name, and the other hea
 Line = tuple[int, list[str]]
 
 LONGEST_LINE = 8_000_000  # Characters.
-LARGEST_TEXT = 64_000_000  # Bytes of a file that is read whole.
+LARGEST_TEXT = 64_000_000  # Characters of a file that is read whole.
 _HEAD = 30  # The header lies within this many rows that hold anything.
 _SEPARATORS = ",\t;|，"
 
@@ -24,6 +27,8 @@ def reading(path: Path) -> Iterator[None]:
     """Turn what can go wrong with a file into a message."""
     try:
         yield
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise OpinionError(f"{path} is damaged or cut short ({error}). Use another copy.") from error
     except OSError as error:
         raise OpinionError(f"{path} cannot be read ({error.strerror}). Check its name and permissions.") from error
     except UnicodeError as error:
@@ -33,7 +38,7 @@ def reading(path: Path) -> Iterator[None]:
 def read_lines(path: str | Path) -> Iterator[str]:
     """The lines of a text file of any size, each with a plain line end."""
     path = Path(path)
-    with reading(path), path.open(encoding=_encoding(path)) as file:
+    with reading(path), io.TextIOWrapper(_open(path), _encoding(path)) as file:
         for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
             if len(line) == LONGEST_LINE:
                 raise OpinionError(f"{path}, line {number} is longer than {LONGEST_LINE:,} characters. Split it.")
@@ -41,16 +46,23 @@ def read_lines(path: str | Path) -> Iterator[str]:
 
 
 def read_text(path: str | Path) -> str:
-    with reading(Path(path)):
-        if Path(path).stat().st_size > LARGEST_TEXT:
-            raise OpinionError(f"{path} is larger than {LARGEST_TEXT // 10**6} MB. Is it the right file?")
-    return "".join(read_lines(path))
+    text = io.StringIO()
+    for line in read_lines(path):
+        if text.write(line) and text.tell() > LARGEST_TEXT:
+            raise OpinionError(
+                f"{path} is longer than {LARGEST_TEXT:,} characters. Split it, or use one line a record."
+            )
+    return text.getvalue()
+
+
+def _open(path: Path) -> gzip.GzipFile | io.BufferedReader:
+    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
 def _encoding(path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    with path.open("rb") as file:
+    with _open(path) as file:
         blocks = iter(lambda: file.read(65_536) + file.readline(4 * LONGEST_LINE), b"")
         sample = next((block for block in blocks if not block.isascii()), b"")
     sample += b"\0" * (len(sample) % 2 * sample.endswith(b"\0\n"))  # UTF-16 ends its lines with two bytes.

@@ -18,9 +18,19 @@ FORMATS = {
 }
 # Each field, with the width of its column in a workbook.
 FIELDS = {
-    **{"id": 12, "url": 30, "title": 50, "body": 60, "published": 17, "reposts": 9, "comments": 11, "likes": 8},
+    **{
+        "key": 18,
+        "id": 12,
+        "url": 30,
+        "title": 50,
+        "body": 60,
+        "published": 17,
+        "reposts": 9,
+        "comments": 11,
+        "likes": 8,
+    },
     **{"site": 20, "story": 18, "event": 18, "section": 14, "sentiment": 11, "relevance": 11, "score": 8},
-    **{"key": 18, "kind": 8, "source": 16, "first_seen": 17, "withdrawn": 17, "hidden": 9},
+    **{"kind": 8, "source": 16, "first_seen": 17, "withdrawn": 17},
 }
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 _TIMES = ("published", "first_seen", "withdrawn")
