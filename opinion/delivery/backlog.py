@@ -1,26 +1,34 @@
 """The stories that a subscriber has not been sent yet."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
+from opinion.analysis.events import current_rows
 from opinion.delivery.outbox import on_its_way, received
 from opinion.delivery.subscription import Subscription
-from opinion.store.base import In, Range, Row, Store, batched
+from opinion.store.base import In, Range, Row, Store, Where, batched
 from opinion.store.schema.documents import DOCUMENTS
 
 _DAY = 86_400
 _OVERLAP = 3600  # A document is stored a little after it is first seen.
 _CARRIED = 7 * _DAY  # How long a story that found no room goes on competing for a place.
 _ANALYSED = 365 * _DAY  # Older documents are archives: the analysis leaves them pending.
-_FIELDS = ("story", "event", "first_seen", "pending", "rank", "section", "places", "watched")
+_FIELDS = ("story", "event", "first_seen", "time", "hidden", "pending", "rank", "section", "places", "watched")
+
+
+class _Arrival(NamedTuple):
+    rank: float
+    seen: float  # When the story last gained a document.
+    event: str
 
 
 @dataclass
 class Backlog:
     resume_at: float  # Where the next digest starts, once this one has arrived.
-    stories: dict[str, list[Row]] = field(default_factory=dict)  # Best first, each with its copies, earliest first.
+    documents: list[str] = field(default_factory=list)  # The leading copy of each story to send.
     left_over: int = 0
     sent_before: int = 0
     unanalysed: int = 0
@@ -31,47 +39,59 @@ def read_backlog(store: Store, subscription: Subscription, now: datetime) -> Bac
     backlog = Backlog(now.timestamp())
     arrivals = _arrivals(store, subscription, backlog, now)
     queued = on_its_way(store, subscription)
-    for story, copies, sent in _with_copies(store, subscription, list(arrivals)):
+    unsent, carried = {}, []
+    for story, copies, sent in _with_copies(store, subscription, arrivals):
         if sent:
-            backlog.sent_before += arrivals[story] > subscription.last_digest
-        elif any(copy["key"] in queued for copy in copies):
-            backlog.sent_before += 1
-            _carry_over(backlog, arrivals[story], now)  # In case that message is given up.
-        elif len(backlog.stories) < subscription.story_limit:
-            backlog.stories[story] = copies
+            backlog.sent_before += arrivals[story].seen > subscription.last_digest
+        elif queued.isdisjoint(copies):
+            unsent[copies[0]] = arrivals[story]
         else:
-            backlog.left_over += 1
-            _carry_over(backlog, arrivals[story], now)
+            backlog.sent_before += 1
+            carried.append(arrivals[story])  # In case the message that holds it is given up.
+    ordered, limit = _by_turns(store, unsent), subscription.story_limit
+    backlog.documents, backlog.left_over = ordered[:limit], len(ordered[limit:])
+    for arrival in (*carried, *(unsent[key] for key in ordered[limit:])):
+        backlog.resume_at = min(backlog.resume_at, max(arrival.seen, now.timestamp() - _CARRIED))
     return backlog
 
 
-def _arrivals(store: Store, subscription: Subscription, backlog: Backlog, now: datetime) -> dict[str, float]:
-    """When each wanted story last gained a document, best story first."""
-    found: dict[str, tuple[float, float]] = {}
+def _arrivals(store: Store, subscription: Subscription, backlog: Backlog, now: datetime) -> dict[str, _Arrival]:
+    found: dict[str, _Arrival] = {}
     for topic in subscription.topics:
-        where = {"topic": topic, "first_seen": Range(subscription.stories_since - _OVERLAP)}
-        for row in store.find(DOCUMENTS, where, fields=[*_FIELDS, "hidden", "time"]):
-            if row.get("hidden") or row["time"] < now.timestamp() - _ANALYSED:
+        where: Where = {"topic": topic, "first_seen": Range(subscription.stories_since - _OVERLAP)}
+        for row in store.find(DOCUMENTS, where, order=["first_seen"], fields=_FIELDS):
+            if row["hidden"] or row["time"] < now.timestamp() - _ANALYSED:
                 continue
-            if row.get("pending") and not row.get("event"):
+            if row["pending"] and not row.get("event"):
                 backlog.unanalysed += 1
                 backlog.resume_at = min(backlog.resume_at, row["first_seen"])
             elif subscription.wants(row.get("section"), row.get("places") or (), row.get("watched") or ()):
-                seen = found[row["story"]][1] if row["story"] in found else 0
-                found[row["story"]] = (row.get("rank") or 0, max(seen, row["first_seen"]))
-    return {story: seen for story, (_, seen) in sorted(found.items(), key=lambda item: (-item[1][0], item[0]))}
+                found[row["story"]] = _Arrival(row.get("rank") or 0, row["first_seen"], row.get("event") or "")
+    return found
 
 
-def _with_copies(store: Store, subscription: Subscription, stories: list[str]) -> Iterator[tuple[str, list[Row], bool]]:
+def _with_copies(
+    store: Store, subscription: Subscription, stories: Collection[str]
+) -> Iterator[tuple[str, list[str], bool]]:
+    """Each story, the keys of its copies with the leading one first, and whether one has reached the recipient."""
     for batch in batched(stories, 500):
-        copies = defaultdict(list)
-        for row in store.find(DOCUMENTS, {"story": In(batch)}, fields=["story", "time", "lead", "hidden"]):
+        copies: dict[str, list[Row]] = defaultdict(list)
+        for row in store.find(DOCUMENTS, {"story": In(batch)}, fields=["story", "lead", "hidden"]):
             copies[row["story"]].append(row)
         sent = received(store, subscription, [row["key"] for rows in copies.values() for row in rows])
-        for story in filter(copies.__contains__, batch):
-            rows = sorted(copies[story], key=lambda row: (bool(row.get("hidden")), not row.get("lead"), row["time"]))
-            yield story, rows, any(row["key"] in sent for row in rows)
+        for story, rows in copies.items():
+            keys = [row["key"] for row in sorted(rows, key=lambda row: (row["hidden"], not row["lead"]))]
+            yield story, keys, not sent.isdisjoint(keys)
 
 
-def _carry_over(backlog: Backlog, first_seen: float, now: datetime) -> None:
-    backlog.resume_at = min(backlog.resume_at, max(first_seen, now.timestamp() - _CARRIED))
+def _by_turns(store: Store, unsent: dict[str, _Arrival]) -> list[str]:
+    """Every event's best story, then every second best, so that one large event cannot crowd the others out."""
+    events = current_rows(store, {arrival.event for arrival in unsent.values()})
+    dismissed = {key for key, row in events.items() if row["state"] == "dismissed"}
+    stories_so_far: Counter[str] = Counter()
+    turns = {}
+    for key, arrival in sorted(unsent.items(), key=lambda item: (-item[1].rank, item[0])):
+        if arrival.event not in dismissed:
+            stories_so_far[arrival.event or key] += 1
+            turns[key] = stories_so_far[arrival.event or key]
+    return sorted(turns, key=turns.__getitem__)

@@ -52,20 +52,21 @@ def add_chart(document: Document, chart: Chart) -> None:
         "</a:graphicData></a:graphic></wp:inline></w:drawing>"
     )
     next(frame.iter(qn("wp:docPr"))).attrib.update({"name": chart.title, "descr": chart.title})
-    document.add_paragraph().add_run().element.append(frame)
+    run: etree._Element = document.add_paragraph().add_run().element
+    run.append(frame)
 
 
 def _workbook(chart: Chart) -> bytes:
     file = BytesIO()
-    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with xlsxwriter.Workbook(file, options) as book:
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         sheet = book.add_worksheet("Data")
         for row, category in enumerate(chart.categories, 1):
             sheet.write_string(row, 0, one_line(category, 40))
         drawn = book.add_chart({"type": "bar"} if chart.horizontal else {"type": "column", "subtype": "stacked"})
         last = len(chart.categories)
         for column, ((name, values), colour) in enumerate(zip(chart.series.items(), chart.colours, strict=True), 1):
-            sheet.write_column(0, column, [name, *values])
+            sheet.write_string(0, column, name)
+            sheet.write_column(1, column, values)
             drawn.add_series(
                 {
                     "name": ["Data", 0, column],

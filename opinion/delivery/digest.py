@@ -58,7 +58,7 @@ def write_digest(store: Store, config: Config, subscription: Subscription, now: 
 
 
 def _matters(store: Store, subscription: Subscription, backlog: Backlog, now: datetime) -> list[_Matter]:
-    keys = [copies[0]["key"] for copies in backlog.stories.values()]
+    keys = backlog.documents
     rows = store.get_many(DOCUMENTS, keys, DOCUMENT_FIELDS)
     by_event = defaultdict(list)
     for key in filter(rows.__contains__, keys):
@@ -68,7 +68,7 @@ def _matters(store: Store, subscription: Subscription, backlog: Backlog, now: da
     for key, stories in by_event.items():
         if (event := events.get(key)) is None:
             matters.append(_Matter(None, stories, new=True))
-        elif not event.dismissed:
+        else:
             stories.sort(key=lambda row: row["key"] != events[row["event"]].lead.key)
             matters.append(_Matter(event, stories, new=event.created.timestamp() > subscription.last_digest))
     return sorted(matters, key=lambda matter: -matter.event.rank.total if matter.event else 0)

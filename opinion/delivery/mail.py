@@ -62,7 +62,7 @@ class Mailer:
         try:
             server = self._server or self._connect()
             server.sendmail(parseaddr(sender)[1], [subscription.address], content)
-        except OSError as error:  # Every error of smtplib and ssl is one.
+        except (OSError, UnicodeError) as error:  # All errors of smtplib and ssl, and a malformed host name.
             self.close()
             raise self._explain(error) from None
 
@@ -106,7 +106,7 @@ class Mailer:
             self._server.login(user, password)
         return self._server
 
-    def _explain(self, error: OSError) -> SendFailed:
+    def _explain(self, error: Exception) -> SendFailed:
         if isinstance(error, smtplib.SMTPRecipientsRefused):
             code, reply = next(iter(error.recipients.values()))
             return _refused("the address", code, reply)

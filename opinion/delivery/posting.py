@@ -5,9 +5,8 @@ import re
 from datetime import datetime
 from http.client import HTTPException
 from typing import Any
-from urllib.error import HTTPError
 from urllib.parse import urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request, UnknownHandler
 
 from opinion.config import Config
 from opinion.delivery.message import UNTIL_MENDED, Message, SendFailed, one_line
@@ -16,13 +15,6 @@ from opinion.delivery.subscription import Subscription
 from opinion.urls import web_url
 
 TIMEOUT = 10
-
-
-class _NoRedirects(HTTPRedirectHandler):
-    """A redirected POST arrives without its body, and would still count as sent."""
-
-    def redirect_request(self, *args: Any, **kwargs: Any) -> None:
-        return None
 
 
 def robot_url(config: Config, variable: str) -> str:
@@ -40,25 +32,30 @@ def post(config: Config, subscription: Subscription, message: Message, name: str
     target = f"{url}{'&' if '?' in url else '?'}{call.query}" if call.query else url
     request = Request(target, call.body, {"Content-Type": "application/json; charset=utf-8", **call.headers})
     try:
-        with build_opener(_NoRedirects).open(request, timeout=TIMEOUT) as response:
-            reply = response.read(65_536)
-    except HTTPError as error:
-        with error:
-            raise _bad_status(robot, error) from None
+        with _open(request) as response:
+            status, headers, reply = response.status, response.headers, response.read(65_536)
     except (OSError, HTTPException, UnicodeError) as error:
         cause = _without_secrets(str(getattr(error, "reason", error)), url, secret)
         raise SendFailed(f"{robot.name} cannot be reached ({cause}).", outage=True) from None
-    if robot.code_field:
+    if robot.code_field and status in (200, 400):  # Either may come with the service's own code.
         _check_reply(robot, reply, url, secret)
+    if status >= 300:
+        raise _bad_status(robot, status, headers.get("Retry-After", ""))
 
 
-def _bad_status(robot: Robot, error: HTTPError) -> SendFailed:
-    cause = f"{robot.name} answered with HTTP {error.code}."
-    if error.code < 500 and error.code not in (408, 429):
+def _open(request: Request) -> Any:
+    opener = OpenerDirector()  # With no redirects: a redirected POST loses its body, and would still count as sent.
+    for handler in (ProxyHandler(), HTTPHandler(), HTTPSHandler(), UnknownHandler()):
+        opener.add_handler(handler)
+    return opener.open(request, timeout=TIMEOUT)
+
+
+def _bad_status(robot: Robot, status: int, retry_after: str) -> SendFailed:
+    cause = f"{robot.name} answered with HTTP {status}."
+    if status < 500 and status not in (408, 429):
         return SendFailed(f"{cause} Check its URL.", wait=UNTIL_MENDED)
-    asked = error.headers.get("Retry-After", "")
-    wait = min(max(float(asked), 1), 3600) if asked.isdecimal() else None
-    return SendFailed(cause, wait=wait, outage=True, throttled=error.code == 429)
+    wait = min(max(float(retry_after), 1), 3600) if retry_after.isdecimal() else None
+    return SendFailed(cause, wait=wait, outage=True, throttled=status == 429)
 
 
 def _check_reply(robot: Robot, reply: bytes, url: str, secret: str | None) -> None:

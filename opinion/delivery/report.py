@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 from io import BytesIO
 
-from opinion.analysis.events import Event, Mention, event_stories, get_events
+from opinion.analysis.events import Event, Mention, get_events
 from opinion.analysis.labels import label
 from opinion.config import Config
 from opinion.delivery.charts import add_chart
@@ -25,13 +25,12 @@ from opinion.delivery.report_overview import event_overview, period_overview
 from opinion.delivery.timetable import local_time
 from opinion.delivery.word import add_cited, add_link, add_typed, blank_document
 from opinion.delivery.wording import listing, say, sentences
-from opinion.store.base import Row, Store
+from opinion.store.base import Range, Row, Store
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.topics import current_topic
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _ZONE = "Asia/Shanghai"
-_STORIES_LISTED = {"daily": 4, "weekly": 4, "event": 100}
 
 
 def report_filename(draft: Draft) -> str:
@@ -139,12 +138,15 @@ class _Report:
             self._add_stories(event)
 
     def _add_stories(self, event: Event) -> None:
-        """An event's own report has its timeline; the others show its latest stories."""
-        most = _STORIES_LISTED[self.draft.kind]
-        skipped = 0 if self.draft.kind == "event" else max(event.stories - most, 0)
-        rows = event_stories(self.store, event.id, limit=most, skip=skipped)
-        for row in rows:
-            entry = document_entry(self.config, {"body": "", **row}, self.language, _ZONE)
+        """An event's own report has its timeline; the others show its latest stories up to the period's end."""
+        where: Row = {"event": event.id, "lead": True, "hidden": False}
+        if self.draft.kind == "event":
+            order, most = "time", 100
+        else:
+            order, most, where["time"] = "-time", 4, Range(high=self.draft.period()[1].timestamp())
+        rows = list(self.store.find(DOCUMENTS, where, order=[order], limit=most, fields=DOCUMENT_FIELDS))
+        for row in sorted(rows, key=lambda row: row["time"]):
+            entry = document_entry(self.config, row, self.language, _ZONE)
             paragraph = self.document.add_paragraph(style="List Bullet")
             add_link(paragraph, entry.title, entry.url)
             paragraph.add_run(f"  {entry.facts}", "Aside")

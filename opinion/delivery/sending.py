@@ -14,7 +14,7 @@ from opinion.delivery.outbox import record_receipt, settle
 from opinion.delivery.pacing import SendersLease, bar, take_turn
 from opinion.delivery.subscription import Subscription
 from opinion.model import Clock
-from opinion.store.base import Range, Row, Store
+from opinion.store.base import Range, Row, Store, Where
 from opinion.store.schema.delivery import OUTBOX, SUBSCRIPTIONS
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Round:
 
 def due_messages(store: Store, subscriptions: Mapping[str, Subscription], now: datetime) -> list[Row]:
     """Urgent ones first and digests last; robots before mail, which is slower."""
-    where = {"state": "waiting", "due": Range(high=now.timestamp() + 0.001)}
+    where: Where = {"state": "waiting", "due": Range(high=now.timestamp() + 0.001)}
     rows = [
         row
         for row in store.find(OUTBOX, where, fields=["subscription", "kind", "urgent", "created"])

@@ -29,25 +29,25 @@ class Subscription(BaseModel):
     channel: Channel
     address: str = Field(max_length=254)  # For a robot: the name of the variable that holds its URL.
     topics: tuple[str, ...] = Field(min_length=1, max_length=100)
-    sections: tuple[str, ...] = Field((), max_length=1000)
-    regions: tuple[str, ...] = Field((), max_length=1000)
-    watchlist: tuple[str, ...] = Field((), max_length=1000)
+    sections: tuple[str, ...] = Field(default=(), max_length=1000)
+    regions: tuple[str, ...] = Field(default=(), max_length=1000)
+    watchlist: tuple[str, ...] = Field(default=(), max_length=1000)
     language: Literal["zh", "en"] = "zh"
     alerts: bool = True
     severity: str = SEVERITIES[0]
-    times: tuple[str, ...] = Field(("08:00",), max_length=96)
+    times: tuple[str, ...] = Field(default=("08:00",), max_length=96)
     zone: str = "Asia/Shanghai"
     quiet: str = ""
-    most: int | None = Field(None, ge=1, le=2000)
+    most: int | None = Field(default=None, ge=1, le=2000)
 
     # Kept by the product. Times are epoch seconds.
     key: str = ""
     created: float = 0
     confirmed: bool = False
     active: bool = True
-    confirm_token: str = Field("", repr=False)
+    confirm_token: str = Field(default="", repr=False)
     confirm_by: float = 0
-    unsubscribe_token: str = Field("", repr=False)
+    unsubscribe_token: str = Field(default="", repr=False)
     next_digest: float | None = None
     last_digest: float = 0  # When the last digest that arrived whole was written.
     stories_since: float = 0  # Every story first seen before this moment has been dealt with.

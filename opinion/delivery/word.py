@@ -66,8 +66,9 @@ def _set_styles(document: Document) -> None:
 def add_link(paragraph: Paragraph, text: str, url: str) -> None:
     target = paragraph.part.relate_to(url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
     link = OxmlElement("w:hyperlink", {qn("r:id"): target})
-    link.append(paragraph.add_run(one_line(text), "Hyperlink").element)
-    paragraph._p.append(link)
+    run = paragraph.add_run(one_line(text), "Hyperlink").element
+    run.addprevious(link)
+    link.append(run)
 
 
 def add_cited(document: Document, text: str, source: str, url: str, style: str = "Normal") -> Paragraph:

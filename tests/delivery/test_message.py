@@ -1,0 +1,62 @@
+from string import Formatter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from opinion.delivery.channels import parts_for
+from opinion.delivery.mail import html_text
+from opinion.delivery.message import Entry, Message, one_line
+from opinion.delivery.robots import chat_text
+from opinion.delivery.wording import phrases, say
+from opinion.sources.protocol import Trouble
+
+entries = st.builds(
+    Entry,
+    title=st.text('a中😀"<', min_size=1, max_size=120),
+    url=st.integers(0, 3000).map(lambda length: "https://news.test/" + "x" * length),
+    summary=st.integers(0, 280).map("😀".__mul__),
+    page=st.just("https://opinion.test/events/1"),
+    group=st.sampled_from(["", "新事件", "持续事件" * 10]),
+    minor=st.booleans(),
+    covers=st.uuids().map(lambda value: (str(value),)),
+)
+
+
+@given(st.lists(entries, max_size=30))
+def test_parts_fit_in_bytes_and_lose_no_entry(listed):
+    parts = parts_for("wecom", Message("digest", "zh", "舆情简报", "导语" * 60, tuple(listed)))
+    assert all(len(chat_text(part).encode()) <= 2048 for part in parts)
+    kept = [entry for part in parts for entry in part.entries]
+    assert [entry.covers for entry in kept] == [entry.covers for entry in listed]
+    assert all(
+        after.url == before.url or (after.page and not after.url) for before, after in zip(listed, kept, strict=True)
+    )
+
+
+def test_a_long_mail_is_split_before_a_mailbox_would_clip_it():
+    entry = Entry("标题" * 20, "https://news.test/1", "摘要" * 60, group="新事件")
+    parts = parts_for("mail", Message("digest", "zh", "简报", "", (entry,) * 200))
+    assert [part.subject for part in parts] == ["简报 (1/2)", "简报 (2/2)"]
+    assert all(len(html_text(part, "https://opinion.test/unsubscribe/x").encode()) < 100_000 for part in parts)
+
+
+@given(st.text(st.characters(exclude_categories=())))
+def test_any_text_becomes_one_short_line(text):
+    line = one_line(text, 20)
+    assert len(line.encode().decode()) <= 20 and len(line.splitlines()) <= 1
+
+
+def test_both_languages_have_every_phrase_with_the_same_fields():
+    def fields(language):
+        return {
+            key: {part[1] for part in Formatter().parse(text)} - {None} for key, text in phrases()[language].items()
+        }
+
+    assert fields("zh") == fields("en")
+    assert {f"trouble_{trouble}" for trouble in Trouble} <= fields("zh").keys()
+
+
+@pytest.mark.parametrize(("count", "said"), [(1, "1 reprint"), (1200, "1,200 reprints")])
+def test_english_agrees_with_its_numbers(count, said):
+    assert say("en", "reprints", count=count) == said
