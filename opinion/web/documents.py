@@ -1,0 +1,63 @@
+"""A document's page: its saved text, changes, copies and score; and the analyst's judgment of it."""
+
+from itertools import pairwise
+
+from flask import Blueprint, abort, render_template
+from flask.typing import ResponseReturnValue
+
+from opinion.analysis.events import get_event
+from opinion.analysis.ranks import story_rank
+from opinion.frontier.explain import Part
+from opinion.store.base import Row
+from opinion.store.documents import revisions
+from opinion.store.feedback import mark_document, marked
+from opinion.store.schema.documents import DOCUMENTS
+from opinion.store.stories import story_copies
+from opinion.web.forms import choice, done
+from opinion.web.highlighting import changes
+from opinion.web.language import _
+from opinion.web.visit import visit
+
+blueprint = Blueprint("documents", __name__, url_prefix="/documents/<key>")
+
+MOST_COPIES = 100
+MOST_CHANGES = 5
+
+
+@blueprint.get("")
+def page(key: str) -> ResponseReturnValue:
+    row = find_document(key)
+    versions = [row, *revisions(visit.store, key)[:MOST_CHANGES]]
+    return render_template(
+        "document.html",
+        row=row,
+        words=[label for term in row["terms"] for label in visit.topic.labels_of(term)] + row["watched"],
+        copies=story_copies(visit.store, row["story"], limit=MOST_COPIES),
+        changes=[(old["time"], changes(_text(old), _text(new))) for new, old in pairwise(versions)],
+        event=get_event(visit.store, row["event"], visit.now) if row.get("event") else None,
+        mark=marked(visit.store, row["topic"], row["title"], row["body"]),
+        score=[
+            Part("relevance", 0.6, row["relevance"]),
+            Part("timeliness", 0.2, row["timeliness"]),
+            Part("site weight", 0.2, row["site_weight"]),
+        ],
+        rank=story_rank(row, visit.now) if row["lead"] and not row["hidden"] else None,
+    )
+
+
+@blueprint.post("/mark")
+def mark(key: str) -> ResponseReturnValue:
+    relevant = choice("relevant", ("yes", "no")) == "yes"
+    mark_document(visit.store, visit.config, find_document(key)["key"], relevant, visit.now)
+    said = _("Marked as relevant.") if relevant else _("Marked as not relevant, and hidden from lists and messages.")
+    return done(said, ".page", key=key)
+
+
+def find_document(key: str) -> Row:
+    row = visit.store.get(DOCUMENTS, key) or abort(404)
+    visit.topic_name = row["topic"]
+    return row
+
+
+def _text(version: Row) -> str:
+    return f"{version['title']}\n{version['body']}"

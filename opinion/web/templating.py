@@ -1,0 +1,94 @@
+"""What templates can call."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from urllib.parse import urlencode
+
+from flask import Flask, request
+from markupsafe import Markup
+
+from opinion.analysis import labels
+from opinion.model import CHINA, OpinionError
+from opinion.store.topics import current_topic
+from opinion.urls import web_url
+from opinion.web.forms import typed
+from opinion.web.guards import feed_key, form_token
+from opinion.web.highlighting import excerpt, marked, paragraphs
+from opinion.web.language import _, language
+from opinion.web.visit import visit
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.add_template_global(visit, "visit")
+    for function in (_, language, typed, form_token, feed_key, may, this_page, topic_title):
+        app.add_template_global(function)
+    for formatter in (when, stamp, label, labelled, term_name, outside, number, marked, excerpt, paragraphs):
+        app.add_template_filter(formatter)
+
+
+def may(role: str) -> bool:
+    return visit.account is not None and visit.account.may(role)
+
+
+def this_page(**changed: object) -> str:
+    """This page's address with some filters changed; None drops one. Any change leads back to the first page."""
+    values = {**request.args.to_dict(), "page": None, "lang": None, **changed}
+    return "?" + urlencode({name: value for name, value in values.items() if value not in (None, "")})
+
+
+def topic_title(name: str) -> str:
+    try:
+        topic = current_topic(visit.store, name, visit.config)
+    except OpinionError:  # A broken topic must not take the others' pages with it.
+        return name
+    return topic.title if language() == "zh" else topic.title_en
+
+
+def term_name(name: str) -> str:
+    term = visit.topic.ontology.terms.get(name)
+    return term.english[0].upper() + term.english[1:] if term and term.english and language() == "en" else name
+
+
+def label(value: str) -> str:
+    return labels.label(value, language())
+
+
+def labelled(values: Iterable[str]) -> dict[str, str]:
+    return {value: label(value) for value in values}
+
+
+def outside(url: str | None) -> str | None:
+    """An address that is safe to link to. Imported ones can be anything, `javascript:` too."""
+    return web_url(url) if url else None
+
+
+def number(value: int) -> str:
+    return f"{value:,}"
+
+
+def stamp(moment: datetime | float | str) -> str:
+    return _moment(moment).strftime("%Y-%m-%d %H:%M")
+
+
+def when(moment: datetime | float | str) -> Markup:
+    """Near times are told by their distance from now, others by their date."""
+    exact = _moment(moment)
+    minutes = round((visit.now - exact).total_seconds() / 60)
+    if abs(minutes) >= 24 * 60:
+        text = exact.strftime("%m-%d %H:%M" if exact.year == visit.now.year else "%Y-%m-%d")
+    elif minutes == 0:
+        text = _("just now")
+    else:
+        span = _("{n} min", n=abs(minutes)) if abs(minutes) < 60 else _("{n} h", n=abs(minutes) // 60)
+        text = _("{span} ago", span=span) if minutes > 0 else _("in {span}", span=span)
+    return Markup('<time datetime="{}" title="{} UTC+8">{}</time>').format(
+        exact.isoformat("T", "seconds"), stamp(exact), text
+    )
+
+
+def _moment(moment: datetime | float | str) -> datetime:
+    """Rows hold times as epoch seconds or ISO text."""
+    if isinstance(moment, str):
+        moment = datetime.fromisoformat(moment)
+    return moment.astimezone(CHINA) if isinstance(moment, datetime) else datetime.fromtimestamp(moment, CHINA)

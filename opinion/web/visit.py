@@ -1,0 +1,51 @@
+"""What a route has to hand while it answers one request."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import cast
+
+from flask import abort, g, request, session
+from werkzeug.local import LocalProxy
+
+from opinion.config import Config
+from opinion.frontier.base import Frontier
+from opinion.store.base import Store
+from opinion.store.topics import current_topic, enabled_topics, topic_names
+from opinion.topics.topic import Topic
+from opinion.web.accounts import Account
+from opinion.web.exposure import Exposure
+from opinion.web.language import _
+
+
+@dataclass
+class Visit:
+    config: Config
+    store: Store
+    frontier: Callable[[], Frontier]  # Opened on first use: only the crawl's pages need Redis.
+    exposure: Exposure
+    now: datetime
+    account: Account | None = None
+
+    @cached_property
+    def topic_names(self) -> list[str]:
+        return list(topic_names(self.store, self.config))
+
+    @cached_property
+    def topic_name(self) -> str:
+        """The one in the address, else the one last looked at, else the first that is followed."""
+        if asked := request.args.get("topic"):
+            if asked not in self.topic_names:
+                abort(404, _("There is no topic called {name}.", name=asked))
+            return asked
+        if session.get("topic") in self.topic_names:
+            return str(session["topic"])
+        return [*enabled_topics(self.store, self.config), *self.topic_names][0]
+
+    @cached_property
+    def topic(self) -> Topic:
+        return current_topic(self.store, self.topic_name, self.config)
+
+
+visit = cast(Visit, LocalProxy(lambda: g.visit))
