@@ -18,6 +18,10 @@ def timeliness(published: datetime | None, now: datetime) -> float:
     return min(1.0, max(0.0, 1 - (now - published) / _YEAR))
 
 
+def is_stale(published: datetime | None, now: datetime, topic: Topic) -> bool:
+    return published is not None and published - now <= _CLOCK_ERROR and timeliness(published, now) <= topic.alpha
+
+
 def page_score(relevance: float, timeliness: float, site_weight: float) -> float:
     return 0.6 * relevance + 0.2 * timeliness + 0.2 * site_weight
 

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,8 @@ from xxhash import xxh3_128_hexdigest
 from opinion.config import Config
 from opinion.model import OpinionError, Outage
 from opinion.store.base import Row, Store
-from opinion.store.schema.topics import TOPIC_FILES, TOPICS
+from opinion.store.schema.topics import LEARNED, TOPIC_FILES, TOPICS
+from opinion.topics.errors import TopicError
 from opinion.topics.files import TopicFile, TopicText, find_files, names_on_disk, no_such_topic, topic_name
 
 if TYPE_CHECKING:
@@ -24,6 +26,16 @@ _shipped_digests: dict[str, str] = {}
 
 def topic_names(store: Store, config: Config) -> list[str]:
     return sorted(names_on_disk(config) | {row["key"] for row in store.find(TOPICS, fields=())})
+
+
+def topic_titles(store: Store, config: Config) -> dict[str, tuple[str, str]]:
+    """Each topic's title and English title, without loading those that the store already has."""
+    titles = {row["key"]: tuple(row["titles"]) for row in store.find(TOPICS, fields=["titles"]) if "titles" in row}
+    for name in names_on_disk(config) - titles.keys():
+        with suppress(TopicError):  # One broken file must not take the other topics' pages down.
+            topic = current_topic(store, name, config)
+            titles[name] = topic.title, topic.title_en
+    return dict(sorted(titles.items()))
 
 
 def enabled_topics(store: Store, config: Config) -> list[str]:
@@ -85,7 +97,9 @@ def stored_texts(store: Store, row: Row) -> dict[str, TopicText]:
 def topic_from_row(store: Store, row: Row, config: Config) -> "Topic":
     from opinion.topics.loading import build_topic
 
-    return build_topic(row["key"], stored_texts(store, row), config, json.loads(row["edits"]), row["version"])
+    name = row["key"]
+    learned = json.loads(saved["text"]) if (saved := store.get(LEARNED, name)) else None
+    return build_topic(name, stored_texts(store, row), config, json.loads(row["edits"]), learned, row["version"])
 
 
 def _stamp(file: TopicFile) -> str:
@@ -116,10 +130,11 @@ def _seeded(store: Store, row: Row, files: dict[str, TopicFile], stamps: dict[st
         before = to_entries(read_definition(texts.get("definition", TopicText("", ""))))
         changed = differences(before, to_entries(read_definition(new["definition"])))
         edits = {key: value for key, value in edits.items() if key not in changed}
-    build_topic(row["key"], texts | new, config, edits)  # Nothing broken is stored.
+    topic = build_topic(row["key"], texts | new, config, edits)  # Nothing broken is stored.
     return {
         "files": row["files"] | {part: save_text(store, text) for part, text in new.items()},
         "own": sorted({*row["own"], *(part for part in new if files[part].own)}),
         "seen": row["seen"] + [stamps[part] for part in unseen],
         "edits": json.dumps(edits),
+        "titles": [topic.title, topic.title_en],
     }

@@ -13,7 +13,7 @@ from xxhash import xxh3_128_hexdigest
 from opinion.topics.files import TopicText, shipped_folder
 from opinion.topics.ontology import Ontology, Term
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 def compiled_name(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from typing import Any
 
 from opinion.config import Config, load_config
 from opinion.topics.compiled import load_ontology
@@ -22,7 +23,12 @@ def load_topic(name: str | os.PathLike[str], config: Config | None = None) -> To
 
 
 def build_topic(
-    name: str, texts: Mapping[str, TopicText], config: Config, edits: Entries | None = None, version: int = 0
+    name: str,
+    texts: Mapping[str, TopicText],
+    config: Config,
+    edits: Entries | None = None,
+    marks: Mapping[str, Any] | None = None,
+    version: int = 0,
 ) -> Topic:
     """The faults of both files are reported together."""
     faults = []
@@ -38,4 +44,4 @@ def build_topic(
         faults.append(str(error))
     if faults:
         raise TopicError("\n".join(faults))
-    return Topic(name, definition, ontology, version)
+    return Topic(name, definition, ontology, texts.get("model"), marks, version)

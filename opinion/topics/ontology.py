@@ -24,7 +24,6 @@ class Term:
     role: str | None = None
     serious: bool = False
     section: str | None = None
-    branch: str | None = None  # The top class above it.
 
 
 class Ontology:

@@ -130,7 +130,6 @@ def _term(lineage: list[tuple[str, _Entity]], faults: list[str]) -> Term:
         role=role if role in ROLES and weight >= 0 else None,
         serious=bool(serious and _is_true(serious[1])),
         section=section[0] if section and _is_true(section[1]) else None,
-        branch=_labels(*lineage[-1])[0] if lineage[-1][1].kind == "class" else None,
     )
 
 

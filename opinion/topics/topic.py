@@ -3,25 +3,37 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from copy import copy
-from typing import Self
+from math import tanh
+from typing import Any, Self
 
 from opinion.model import Judgment
 from opinion.text.normalise import normalise
 from opinion.topics.definition import Definition, check_definition
-from opinion.topics.evidence import Lexicon
+from opinion.topics.evidence import Lexicon, shares
+from opinion.topics.files import TopicText
 from opinion.topics.filters import KeywordFilter, Watchlist
+from opinion.topics.marks import Marks, text_digest
 from opinion.topics.ontology import Ontology
-from opinion.topics.relevance import ARTICLE, HEADLINE, probability
+from opinion.topics.relevance import first_words, is_english, opening_of, probability, read_model
 from opinion.topics.sites import weight_of_site
 
 WATCHED_RELEVANCE = 0.75  # The least that a text gets for naming a watchlist entry.
+MARKED = "marked as not relevant"  # Stands in a judgment where the excluded keyword would.
 _JUST_OFF_TOPIC = 0.49
 
 
 class Topic:
     """Never changed once made, so threads can share it."""
 
-    def __init__(self, name: str, definition: Definition, ontology: Ontology, version: int = 0) -> None:
+    def __init__(
+        self,
+        name: str,
+        definition: Definition,
+        ontology: Ontology,
+        model: TopicText | None = None,
+        marks: Mapping[str, Any] | None = None,
+        version: int = 0,
+    ) -> None:
         self.name, self.version, self.definition, self.ontology = name, version, definition, ontology
         self.title = definition.title or name
         self.title_en = definition.title_en or self.title
@@ -30,32 +42,48 @@ class Topic:
         self.keywords, self.watchlist = definition.keywords, definition.watchlist
         self.sections = ontology.sections
         self.lexicon = Lexicon(ontology, self.keywords.alternative)
+        self._general = read_model(None, self.lexicon.breadth)
+        self._fitted = read_model(model, self.lexicon.breadth) if model else self._general
+        self._marks = Marks(marks or {})
         self._filter = KeywordFilter(self.keywords)
         self._watchlist = Watchlist(self.watchlist)
 
     def judge(self, title: str, body: str) -> Judgment:
         title, body = normalise(title).strip(), normalise(body).strip()
-        if not body:
-            evidence = self.lexicon.in_headline(title)
-            relevance = probability(HEADLINE, evidence.features if evidence else {})
-        else:
-            evidence = self.lexicon.in_article(title, body)
-            relevance = probability(ARTICLE, evidence.features)
+        log_odds, terms, opening = self.weigh(title, body)
         text = f"{title}\n{body}"
-        if not self._filter.has_required(text):
-            relevance = min(relevance, _JUST_OFF_TOPIC)
-        return self._ruled(text, relevance, evidence.terms if evidence else {})
+        if self._marks.texts and (mark := self._marks.texts.get(text_digest(title, body))) is not None:
+            return Judgment(mark, float(mark), terms, self._watchlist.named_in(text), None if mark else MARKED)
+        return self._conclude(log_odds, terms, opening, text, self._filter.has_required(text))
 
     def judge_anchor(self, text: str) -> Judgment:
         """The chance that the page behind a headline is on topic. Required keywords may yet come in its body."""
         text = normalise(text)
-        evidence = self.lexicon.in_headline(text)
-        relevance = probability(HEADLINE, evidence.features if evidence else {})
-        return self._ruled(text, relevance, evidence.terms if evidence else {})
+        log_odds, terms, _ = self.weigh(text, "")
+        return self._conclude(log_odds, terms, text, text, True)
 
-    def _ruled(self, text: str, relevance: float, terms: dict[str, float]) -> Judgment:
+    def weigh(self, title: str, body: str) -> tuple[float, dict[str, float], str]:
+        """Normalised text's log-odds before users' marks and rules, its terms, and the part whose wording counts."""
+        if not body:
+            features, terms = self.lexicon.in_headline(title)
+            model = self._general if is_english(title) else self._fitted
+            return model.headline.log_odds(features, title), terms, title
+        title = title or first_words(body)
+        features, terms = self.lexicon.in_article(title, body)
+        opening = opening_of(title, body)
+        model = self._general if is_english(opening) else self._fitted
+        return model.article.log_odds(features, title, opening), terms, opening
+
+    def _conclude(self, log_odds: float, terms: dict[str, float], opening: str, text: str, complete: bool) -> Judgment:
         if excluded := self._filter.excluded_by(text):
             return Judgment(False, 0.0, terms, excluded=excluded)
+        if cues := self._marks.cues:
+            log_odds += cues.log_odds(opening)
+            if log_odds >= 0 and not terms:
+                terms = shares({word: cues.weights[word] for word in cues.found(opening)})
+        relevance = probability(log_odds)
+        if not (terms and complete):  # Wording alone can rank a text, but it takes a term to put one on topic.
+            relevance = _JUST_OFF_TOPIC * tanh(relevance / _JUST_OFF_TOPIC)
         if watched := self._watchlist.named_in(text):
             relevance = max(relevance, WATCHED_RELEVANCE)
         return Judgment(relevance >= 0.5, relevance, terms, watched)

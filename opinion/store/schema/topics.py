@@ -10,7 +10,10 @@ TOPICS = Table("topics", columns=("version", "enabled"))
 TOPIC_FILES = Table("topic_files")
 
 # The `title` and `body` of each text that was marked, and whether it is `relevant`.
-MARKS = Table("marks", columns=("topic", "order"), indexes=(("topic", "order"),))
+MARKS = Table("marks", columns=("topic", "order"), indexes=(("topic", "order"),), bulky=("body",))
+
+# By topic: what was learned from its marks, as JSON `text`.
+LEARNED = Table("learned")
 
 # Proposed terms with their evidence. `state` is open, accepted or rejected.
 PROPOSALS = Table("proposals", columns=("topic", "state", "weight"), indexes=(("topic", "state"),))
