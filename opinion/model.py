@@ -101,7 +101,7 @@ class Document:
     first_seen: datetime
     title: str = ""
     url: str | None = None
-    id: str | None = None  # The caller's own identifier, returned unchanged.
+    id: str | int | None = None  # The caller's own identifier, returned unchanged.
     kind: str = "article"  # Or "thread" or "post".
     published: datetime | None = None
     byline: str = ""

@@ -1,0 +1,1 @@
+"""What the scheduler, middlewares, pipelines and spiders share while a crawl runs."""

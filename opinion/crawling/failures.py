@@ -1,0 +1,62 @@
+"""What a failed download means: its reason, and whether to try again."""
+
+from email.utils import parsedate_to_datetime
+
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotSupported
+from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
+
+from opinion.model import Reason, wall_clock
+
+MOST_ATTEMPTS = 3
+LONGEST_PAUSE = 86400.0
+OVERLOADED = (429, 502, 503, 504)
+
+
+class Refused(IgnoreRequest):
+    """The request was not sent."""
+
+    def __init__(self, reason: Reason, detail: str = "", *, transient: bool = False) -> None:
+        super().__init__(detail)
+        self.reason = reason
+        self.transient = transient
+
+
+class Postponed(Refused):
+    """The host is resting, or the crawl is closing. This costs the URL no attempt."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__(Reason.NETWORK_ERROR, detail)
+
+
+def is_transient(status: int) -> bool:
+    return status in (408, 429) or status >= 500
+
+
+def diagnose(error: BaseException) -> tuple[Reason, str, bool]:
+    """The reason, a few words on it, and whether another attempt may succeed."""
+    if isinstance(error, Refused):
+        return error.reason, str(error), error.transient
+    if isinstance(error, HttpError):
+        status = error.response.status
+        reasons = {404: Reason.NOT_FOUND, 410: Reason.NOT_FOUND, 401: Reason.LOGIN_WALL, 403: Reason.BLOCKED}
+        return reasons.get(status, Reason.HTTP_ERROR), f"HTTP {status}", is_transient(status)
+    detail = " ".join(str(error).split())[:300]
+    if isinstance(error, DownloadCancelledError) or (isinstance(error, IgnoreRequest) and "MAXSIZE" in detail):
+        return Reason.TOO_LARGE, "larger than DOWNLOAD_MAXSIZE", False
+    if isinstance(error, IgnoreRequest):
+        return Reason.REDIRECT_LOOP if "redirections" in detail else Reason.OUT_OF_SCOPE, detail, False
+    return Reason.NETWORK_ERROR, f"{type(error).__name__}: {detail}", not isinstance(error, NotSupported)
+
+
+def retry_after(response: Response) -> float:
+    """The pause that the server asks for. A date is measured against the server's own clock."""
+    value = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
+    if value.isdecimal():
+        return min(float(value), LONGEST_PAUSE)
+    try:
+        sent = response.headers.get("Date")
+        now = parsedate_to_datetime(sent.decode("latin-1")) if sent else wall_clock()
+        return min(max((parsedate_to_datetime(value) - now).total_seconds(), 0), LONGEST_PAUSE)
+    except (ValueError, TypeError):
+        return 0.0

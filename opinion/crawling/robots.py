@@ -1,0 +1,76 @@
+"""Each site's robots.txt: fetched once a day for all workers and topics."""
+
+import asyncio
+import time
+from urllib.parse import urlsplit
+
+from protego import Protego
+from scrapy import Request
+from scrapy.http.request import NO_CALLBACK
+
+from opinion.addresses import ROBOTS_NAME
+from opinion.crawling.failures import Refused, diagnose, is_transient
+from opinion.crawling.run import Run
+from opinion.model import Outage, Reason
+from opinion.scoring.experience import Recent
+from opinion.urls import host_of
+
+UNCHECKED = "opinion_robots_unchecked"  # In a request's meta: the one host whose rules it need not wait for, or "*".
+_KEPT_HERE, _KEPT_SHARED = 3600, 23 * 3600
+_LONGEST = 500 * 1024  # What RFC 9309 asks a crawler to read at the least.
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+class Robots:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._rules: Recent[tuple[Protego, float]] = Recent(4000)
+        self._loading: dict[str, asyncio.Task[Protego]] = {}
+
+    def at_hand(self, url: str) -> Protego | None:
+        rules, until = self._rules.get(origin_of(url)) or (None, 0.0)
+        return rules if time.monotonic() < until else None
+
+    async def load(self, url: str) -> Protego:
+        origin = origin_of(url)
+        if origin not in self._loading:
+            task = self._loading[origin] = asyncio.create_task(self._load(origin))
+            task.add_done_callback(lambda _: self._loading.pop(origin).cancelled() or task.exception())
+        return await asyncio.shield(self._loading[origin])
+
+    async def _load(self, origin: str) -> Protego:
+        run, frontier = self.run, self.run.frontier
+        shared = await run.in_frontier(frontier.recall, f"robots:{origin}")
+        text = await self._download(origin) if shared is None else shared
+        rules = Protego.parse(text)
+        if shared is None:
+            if text:
+                delay = rules.crawl_delay(ROBOTS_NAME) or 0
+                await run.in_frontier(frontier.set_host_delay, host_of(origin), delay)
+                if delay:
+                    await run.in_frontier(frontier.release_host, host_of(origin), delay)
+            await run.in_frontier(frontier.remember, f"robots:{origin}", text, _KEPT_SHARED)
+        self._rules.put(origin, (rules, time.monotonic() + _KEPT_HERE))
+        return rules
+
+    async def _download(self, origin: str) -> str:
+        """A missing file allows everything; one that cannot be had allows nothing for now."""
+        meta = {UNCHECKED: "*", "opinion_seed": origin, "allow_offsite": True}
+        try:
+            response = await self.run.crawler.engine.download_async(
+                Request(f"{origin}/robots.txt", callback=NO_CALLBACK, meta=meta)
+            )
+        except (Refused, Outage):
+            raise
+        except Exception as error:
+            reason, detail, _ = diagnose(error)
+            if reason is Reason.REDIRECT_LOOP:
+                return ""
+            raise Refused(Reason.NETWORK_ERROR, f"robots.txt: {detail}", transient=True) from error
+        if is_transient(response.status):
+            raise Refused(Reason.HTTP_ERROR, f"robots.txt: HTTP {response.status}", transient=True)
+        return response.body[:_LONGEST].decode("utf-8-sig", "replace") if response.status < 300 else ""
