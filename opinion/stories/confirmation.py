@@ -1,15 +1,34 @@
 """Whether two texts that share a fingerprint are copies of one story."""
 
-import re
+from itertools import pairwise
 
-from opinion.text.normalise import normalise
+from opinion.stories.facts import facts_differ
+from opinion.stories.wording import Alignment, Wording
 
-
-class Wording:
-    def __init__(self, title: str, body: str) -> None:
-        letters = re.sub(r"\W+", "", normalise(body))
-        self.shingles = {letters[start : start + 5] for start in range(len(letters) - 4)}
+OF_THE_SHORTER = 0.72  # The share of each text's wording that the other must have.
+OF_THE_LONGER = 0.4  # Below this it is a quotation, or one item of a round-up.
+_FEWEST_RUNS = 5
+_LONGEST_FOOTER = 300
 
 
 def are_copies(one: Wording, other: Wording) -> bool:
-    return len(one.shingles & other.shingles) > 0.8 * min(len(one.shingles), len(other.shingles))
+    shorter, longer = sorted((len(one.runs), len(other.runs)))
+    if shorter < max(_FEWEST_RUNS, OF_THE_LONGER * longer):
+        return False
+    one, other = sorted((one, other), key=lambda text: (text.tokens, text.title))  # The same answer either way round.
+    alignment = Alignment(one, other)
+    if alignment.shared < max(OF_THE_SHORTER * shorter, OF_THE_LONGER * longer):
+        return False
+    if shorter < _LONGEST_FOOTER and _share_only_a_footer(one, other):
+        return False
+    return not facts_differ(one, other, alignment)
+
+
+def _share_only_a_footer(one: Wording, other: Wording) -> bool:
+    """Videos and picture stories have a site's disclaimer for a body: neither headline is about the other text."""
+
+    def is_about(title: list[str], text: Wording) -> bool:
+        pieces = [[word] for word in title if word.isascii() and len(word) > 3] or list(map(list, pairwise(title)))
+        return not title or 5 * sum(text.mentions(piece) > 0 for piece in pieces) >= len(pieces)
+
+    return not is_about(one.title, other) and not is_about(other.title, one)

@@ -1,16 +1,31 @@
-"""Sentence Simhash: the fingerprints under which a text's copies are looked up."""
+"""Sentence Simhash: the fingerprints under which a text's copies are looked up.
+
+Reprints lie up to 20 bits apart as whole texts, but they keep most clauses as they were. So each of a few clauses gets
+a Simhash of its own, and two texts are compared if they have one in common.
+"""
 
 import re
+from heapq import nlargest
 
 from simhash import Simhash
 from xxhash import xxh3_64_digest
 
-from opinion.text.normalise import normalise
+from opinion.stories.wording import TOKEN, own_words
 
-_SENTENCE_END = re.compile(r"[。!?;\n]|\.\s")
+_CLAUSE = re.compile(r"\w{4,}+(?:(?<=[a-z]) \w++)*+|[a-z]++(?: \w++)++")
+_LONGEST = 8
+_FROM_THE_LEAD = 2  # On a template the longest clauses are the same in every notice; the facts come first.
+_LEAD = 12  # Clauses.
+_SHORTEST = 8  # Characters; a shorter clause is a common phrase.
 
 
 def fingerprints(body: str) -> list[str]:
-    sentences = sorted(set(_SENTENCE_END.split(normalise(body))), key=lambda text: (-len(text), text))[:8]
-    features = (re.findall(r"\w{1,4}", sentence) for sentence in sentences)
-    return [f"{Simhash(some, hashfunc=xxh3_64_digest).value:016x}" for some in features if some]
+    """Hexadecimal, because half of all 64-bit values are too large for either store's integers."""
+    text = own_words(body)
+    clauses = [clause for clause in dict.fromkeys(_CLAUSE.findall(text)) if len(clause) >= _SHORTEST]
+    chosen = nlargest(_LONGEST, clauses, key=len)
+    chosen += nlargest(_FROM_THE_LEAD, (clause for clause in clauses[:_LEAD] if clause not in chosen), key=len)
+    if len(chosen) < _LONGEST:
+        chosen.append(text)
+    features = (tokens for part in chosen if len(tokens := TOKEN.findall(part)) > 2)
+    return list(dict.fromkeys(f"{Simhash(tokens, hashfunc=xxh3_64_digest).value:016x}" for tokens in features))
