@@ -1,0 +1,69 @@
+"""Reading alerts."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, fields
+from datetime import datetime
+from itertools import islice
+
+from opinion.analysis.events import current_rows
+from opinion.analysis.labels import SEVERITIES
+from opinion.analysis.times import moment
+from opinion.store.base import In, Range, Row, Store, Where, batched
+from opinion.store.schema.analysis import ALERTS
+
+
+@dataclass(frozen=True)
+class Alert:
+    id: str
+    topic: str
+    event: str
+    kind: str  # The gravest of its reasons.
+    reasons: dict[str, str]  # Each kind that applies, with its evidence.
+    severity: str
+    escalation: bool  # The event has alerted before.
+    time: datetime
+    title: str
+    summary: str
+    url: str | None
+    site: str
+    document: str
+    section: str | None
+    places: list[str]
+    watched: list[str]
+
+
+def alerts_since(
+    store: Store,
+    topic: str,
+    since: datetime,
+    *,
+    severity: str = "low",
+    sections: Collection[str] = (),
+    places: Collection[str] = (),
+    watched: Collection[str] = (),
+    limit: int = 200,
+) -> list[Alert]:
+    """Alerts of at least this severity, newest first, but none of a dismissed event."""
+    filters = {"section": sections, "places": places, "watched": watched}
+    where: Where = {
+        "topic": topic,
+        "time": Range(since.timestamp()),
+        "severity": In(SEVERITIES[SEVERITIES.index(severity) :]),
+        **{name: In(values) for name, values in filters.items() if values},
+    }
+    pages = batched(store.find(ALERTS, where, order=["-time"]), max(limit, 1))
+    return list(islice((_alert(row) for page in pages for row in _of_open_events(store, page)), limit))
+
+
+def event_alerts(store: Store, event_id: str) -> list[Alert]:
+    return [_alert(row) for row in store.find(ALERTS, {"event": event_id}, order=["-time"])]
+
+
+def _of_open_events(store: Store, alerts: Collection[Row]) -> Iterable[Row]:
+    events = current_rows(store, {alert["event"] for alert in alerts})
+    return [alert for alert in alerts if events.get(alert["event"], {}).get("state") == "open"]
+
+
+def _alert(row: Row) -> Alert:
+    values = row | {"id": row["key"], "time": moment(row["time"])}
+    return Alert(**{field.name: values[field.name] for field in fields(Alert)})

@@ -1,0 +1,131 @@
+"""Which stories and events are about one matter: average-link clustering with no number of clusters given."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opinion.analysis.profiles import Profile
+from opinion.analysis.vectors import Vector
+
+Floats = NDArray[np.floating]
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    article: float = 0.16  # The mean cosine at which articles join.
+    post: float = 0.004  # Posts say little, and in everyday words.
+    pull: float = 0.015  # Added to the cosine of a very short post, for an event that is all the talk.
+    cohesion: float = 0.75  # How strongly the bar rises for events whose stories are much alike.
+    days: float = 7.0  # The gap between two stories that halves their likeness.
+
+
+_USUAL_LIKENESS, _TIGHTEST, _PRIOR_PAIRS = 0.04, 0.2, 3
+_SHORT = 40  # The words at which the pull is halved.
+_UNSEEN = 20  # Stories added to every crowd, so that three posts on a quiet day are not "all the talk".
+_ELSEWHERE = 0.75  # The likeness lost between stories set in different provinces.
+
+
+def cluster(
+    profiles: Sequence[Profile],
+    crowd: Mapping[int, int],
+    thresholds: Thresholds,
+    existing: Collection[int] = (),
+    fixed: Collection[int] = (),
+) -> list[list[int]]:
+    """Group the profiles, by their places in the list.
+
+    `crowd` holds the topic's stories on each day. Events that are `fixed` take in stories but no `existing` event.
+    """
+    clusters = _Clusters(profiles, crowd, thresholds, existing, fixed)
+    members = [[index] for index in range(len(profiles))]
+    links = np.array([clusters.links(index) for index in range(len(profiles))], dtype=np.float32)
+    nearest, strength = links.argmax(axis=1), links.max(axis=1)
+    while strength[keep := int(strength.argmax())] >= 1:
+        drop = int(nearest[keep])
+        clusters.merge(keep, drop)
+        members[keep], members[drop] = members[keep] + members[drop], []
+        links[drop] = links[:, drop] = 0
+        links[keep] = links[:, keep] = clusters.links(keep)
+        stale = ((nearest == keep) | (nearest == drop) | (links[keep] > strength)) & (clusters.alive > 0)
+        stale[[keep, drop]] = True
+        nearest[stale], strength[stale] = links[stale].argmax(axis=1), links[stale].max(axis=1)
+    return [group for group in members if group]
+
+
+class _Clusters:
+    """The profiles as arrays, with one place for each."""
+
+    def __init__(
+        self,
+        profiles: Sequence[Profile],
+        crowd: Mapping[int, int],
+        thresholds: Thresholds,
+        existing: Collection[int],
+        fixed: Collection[int],
+    ) -> None:
+        self.thresholds = thresholds
+        self.products = _products([profile.vector for profile in profiles])
+        self.neighbours = _products([profile.provinces for profile in profiles])
+        self.sums = np.array(
+            [
+                (p.stories, p.articles, p.words, p.days, p.days_squared, p.likeness, sum(p.provinces.values()))
+                + (index in existing, index in fixed)
+                for index, p in enumerate(profiles)
+            ],
+            dtype=float,
+        ).T.copy()
+        self.crowd_days = np.array(sorted(crowd))
+        self.crowd_before = np.cumsum([0, *(crowd[day] for day in sorted(crowd))])
+        self.alive = np.ones(len(profiles))
+        self.traits = self._traits(self.sums)
+
+    def _traits(self, sums: Floats) -> Floats:
+        """For each: its middle day, the variance of its days, its share of that time's stories, and its bar."""
+        size, articles, _, days, days_squared, likeness = sums[:6]
+        middle = days / size
+        variance = np.maximum(days_squared / size - middle**2, 0)
+        reach = 2 * np.sqrt(variance) + 1
+        before, after = self.crowd_before[np.searchsorted(self.crowd_days, [middle - reach - 1, middle + reach])]
+        share = size / (np.maximum(after - before, size) + _UNSEEN)
+        cohesion = (likeness + _PRIOR_PAIRS * _USUAL_LIKENESS) / (size * (size - 1) / 2 + _PRIOR_PAIRS)
+        post = self.thresholds.post * (np.minimum(cohesion, _TIGHTEST) / _USUAL_LIKENESS) ** self.thresholds.cohesion
+        bar = post + (self.thresholds.article - post) * articles / size
+        return np.array([middle, variance, share, bar])
+
+    def links(self, one: int) -> Floats:
+        """How strongly one cluster is drawn to each other. At 1 they join."""
+        size, _, words, _, _, _, placed, existing, fixed = self.sums
+        middle, variance, share, bar = self.traits
+        pairs = size * size[one]
+        pull = np.where(size > size[one], share / (1 + words[one] / _SHORT), share[one] / (1 + words / _SHORT))
+        likeness = self.products[one] / pairs + self.thresholds.pull * pull
+        elsewhere = (placed * placed[one] - self.neighbours[one]) / pairs
+        apart = (middle - middle[one]) ** 2 / (self.thresholds.days**2 + variance + variance[one])
+        links: Floats = likeness * (1 - _ELSEWHERE * elsewhere) / (1 + apart) / np.sqrt(bar * bar[one]) * self.alive
+        links[fixed * existing[one] + existing * fixed[one] > 0] = links[one] = 0
+        return links
+
+    def merge(self, keep: int, drop: int) -> None:
+        self.sums[:, keep] += self.sums[:, drop]
+        self.sums[5, keep] += self.products[keep, drop]
+        for matrix in (self.products, self.neighbours):
+            matrix[keep] = matrix[:, keep] = matrix[keep] + matrix[drop]
+        self.traits[:, keep] = self._traits(self.sums[:, keep])
+        self.alive[drop] = 0
+
+
+def _products(vectors: Sequence[Vector]) -> Floats:
+    """The dot products of all pairs of sparse vectors."""
+    postings: dict[str, dict[int, float]] = defaultdict(dict)
+    for index, vector in enumerate(vectors):
+        for word, weight in vector.items():
+            postings[word][index] = weight
+    products = np.zeros((len(vectors), len(vectors)), dtype=np.float32)
+    for holders in postings.values():
+        if len(holders) > 1:
+            rows, weights = np.array(list(holders)), np.array(list(holders.values()), dtype=np.float32)
+            products[rows[:, None], rows] += weights[:, None] * weights
+    return products

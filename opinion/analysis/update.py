@@ -1,0 +1,80 @@
+"""Bringing a topic's labels, events, ranks, daily counts and alerts up to date."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from opinion.analysis.book import Book
+from opinion.analysis.clustering import Thresholds
+from opinion.analysis.journal import Busy, Journal
+from opinion.analysis.rounds import Round
+from opinion.analysis.times import DAY
+from opinion.analysis.warning import FRESH
+from opinion.store.base import Range, Store
+from opinion.store.schema.documents import DOCUMENTS
+from opinion.topics.topic import Topic
+
+HORIZON = 366 * DAY
+_ROUND = 1000  # Documents. Clustering a round takes time and memory with the square of this.
+
+
+@dataclass(frozen=True)
+class Progress:
+    documents: int
+    events: int
+    alerts: int
+    more: bool  # Documents are still pending.
+
+
+def analyse(
+    store: Store,
+    topic: Topic,
+    now: datetime,
+    everything: bool = False,
+    at_most: int | None = None,
+    *,
+    patience: float = 0,
+    thresholds: Thresholds = Thresholds(),  # noqa: B008 (frozen)
+    on_round: Callable[[int], object] = lambda documents: None,
+) -> Progress:
+    """Analyse the pending documents of the last year, or of every date. Those that may raise an alert go first.
+
+    If another process is at it, wait `patience` seconds for a turn.
+    """
+    book, journal = Book(store, topic, now.timestamp()), Journal(store, topic.name)
+    fresh = book.now - FRESH
+    periods = Range(fresh), Range(None if everything else book.now - HORIZON, fresh)
+    documents, events, alerts = 0, set[str](), 0
+
+    def pending(most: int) -> list[str]:
+        keys: list[str] = []
+        for period in periods:
+            where = {"topic": topic.name, "pending": True, "time": period}
+            if len(keys) < most:
+                keys += [
+                    row["key"]
+                    for row in store.find(DOCUMENTS, where, order=["time"], limit=most - len(keys), fields=[])
+                ]
+        return keys
+
+    while more := bool(pending(1) or journal.unfinished()):
+        room = _ROUND if at_most is None else min(_ROUND, at_most - documents)
+        if room <= 0:
+            break
+        try:
+            with journal.locked(patience):
+                keys = resume(book, journal) or pending(room)
+                touched, raised = Round(book, journal, keys, thresholds).run()
+        except Busy:
+            break
+        documents, events, alerts = documents + len(keys), events | touched, alerts + raised
+        on_round(len(keys))
+    return Progress(documents, len(events), alerts, more)
+
+
+def resume(book: Book, journal: Journal) -> list[str]:
+    """Mend the events of a round that was cut short, and return the documents that it had taken."""
+    if (work := journal.unfinished()) is None:
+        return []
+    book.finish(work)
+    return work.documents

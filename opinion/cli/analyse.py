@@ -1,0 +1,37 @@
+"""`opinion analyse`."""
+
+from typing import Annotated
+
+import typer
+
+from opinion.analysis import update
+from opinion.analysis.study import study
+from opinion.cli.options import TopicName
+from opinion.cli.progress import progress
+from opinion.config import load_config
+from opinion.model import wall_clock
+from opinion.store import open_store
+from opinion.store.schema.documents import DOCUMENTS
+from opinion.store.topics import current_topic
+
+
+def analyse(
+    topic: TopicName,
+    everything: Annotated[bool, typer.Option("--all", help="Cover every date, not just the last year.")] = False,
+) -> None:
+    """Bring events, sections, sentiment, ranks, alerts and themes up to date."""
+    config, now = load_config(), wall_clock()
+    with open_store(config) as store:
+        followed = current_topic(store, topic, config)
+        pending = {"topic": followed.name, "pending": True}
+        with progress("Analysing", lambda: store.count(DOCUMENTS, pending)) as advance:
+            done = update.analyse(store, followed, now, everything, patience=150, on_round=advance)
+        study(store, followed, now, config, force=done.documents > 0)
+        left = 0 if everything else store.count(DOCUMENTS, pending)
+    print(f"Analysed {done.documents:,} documents: {done.events:,} events new or changed, {done.alerts:,} alerts.")
+    if done.more:
+        print("Another process is analysing this topic, and will do the rest.")
+    elif left:
+        print(f"{left:,} documents are over a year old. To analyse them too, add --all.")
+    if done.events:
+        print(f"To see them: opinion events --topic {followed.name}{' --all' if everything else ''}")
