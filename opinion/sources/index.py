@@ -42,8 +42,8 @@ def read_index(visit: Visit, snapshot: Snapshot, page: Page, number: int) -> She
         records = _headlines(page)
         snapshot.cursor["portal"] = True
     # The crawl follows the pager of a list that is new to it, for as long as that pays.
-    follow = listing.next_page and (snapshot.time is not None or visit.source.render)
-    return Sheet(records, Fetch(listing.next_page, render=visit.source.render) if follow else None, page)
+    following = listing.next_page if snapshot.time is not None or visit.source.render else None
+    return Sheet(records, Fetch(following, render=visit.source.render) if following else None, page)
 
 
 def check_page(page: Page, ends_list: bool = False) -> Article:

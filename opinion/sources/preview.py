@@ -75,11 +75,11 @@ def work_out(
         return try_source(source.model_copy(update=changes), topic, store, config, clock, allow)
 
     best = tried()
-    if source.kind == "auto" and best.page and not source.render:
+    if source.kind == "auto" and (page := best.page) and not source.render:
         feeds = (tried(url=url) for url in best.feeds[:2])
         if feed := next((feed for feed in feeds if _can_replace(feed, best.records)), None):
             best = replace(feed, feeds=best.feeds)
-        elif best.error and find_search_form(best.page) and not (form := tried(kind="form")).error:
+        elif best.error and find_search_form(page) and not (form := tried(kind="form")).error:
             best = form
         elif not best.error and not best.records:
             best = replace(best, error="it is a single article, not a list. Give the page that lists it")

@@ -31,7 +31,8 @@ class Snapshot:
 
     @classmethod
     def from_row(cls, row: Row) -> Self:
-        return cls(**row | {"known": dict.fromkeys(row["known"].split())})
+        fields: Row = row | {"known": dict.fromkeys(row["known"].split())}
+        return cls(**fields)
 
     def to_row(self) -> Row:
         return vars(self) | {"known": " ".join(self.known)}

@@ -39,7 +39,8 @@ def state_from_row(row: Row | None, topic_name: str, source: Source) -> SourceSt
     definition = xxh3_64_hexdigest(f"{source.kind} {source.url} {source.engine} {source.post}".encode())
     if row is None or row["definition"] != definition:
         return SourceState(source_key(topic_name, source.name), topic_name, definition)
-    return SourceState(**row | {"plan": Plan(**row["plan"])})
+    fields: Row = row | {"plan": Plan(**row["plan"])}
+    return SourceState(**fields)
 
 
 def load_state(store: Store, topic_name: str, source: Source) -> SourceState:
