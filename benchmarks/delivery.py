@@ -14,9 +14,11 @@ from datetime import timedelta
 
 from benchmarks.common import SHARED, cpu_time, print_table, read_jsonl
 from opinion.config import load_config
+from opinion.delivery.digest import write_digest
 from opinion.delivery.dispatch import preview_digest
 from opinion.delivery.drafts import new_draft
 from opinion.delivery.report import write_report
+from opinion.delivery.subscribers import get_subscription
 from opinion.delivery.wechat_replies import reply_in_time
 from opinion.store import open_store
 from opinion.store.schema.analysis import EVENTS
@@ -70,6 +72,13 @@ def jobs(desk, key):
     }
 
 
+def catch_up(desk, key):
+    """The worst case: every stored document is new to the subscriber."""
+    behind = get_subscription(desk.store, key).model_copy(update={"stories_since": 0})
+    seconds = cpu_time(lambda: write_digest(desk.store, desk.config, behind, desk.now))
+    print(f"A digest that chooses among all {desk.store.count(DOCUMENTS):,} documents took {seconds:.1f} s of CPU.")
+
+
 def alert_delay(desk, robot):
     desk.publish("杭州一学校发生食物中毒 3人死亡", "杭州一所学校发生食物中毒事件，造成3人死亡，留样中检出亚硝酸盐。")
     start = time.monotonic()
@@ -92,6 +101,7 @@ def main(small=50_000):
             for size in (small, 10 * small):
                 fill(store, day, size)
                 results.append({name: measure(work) for name, work in jobs(desk, keys[0]).items()})
+                catch_up(desk, keys[0])
             rows = [
                 (name, few[0], results[1][name][0], few[1], results[1][name][1]) for name, few in results[0].items()
             ]

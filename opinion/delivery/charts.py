@@ -10,14 +10,22 @@ from docx.document import Document
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.part import Part
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls, qn
+from docx.oxml.ns import nsdecls, nsmap, qn
 from docx.shared import Cm
 from lxml import etree
 
 from opinion.delivery.message import one_line
 
-_GREY = {"color": "#59636E", "size": 9}
+_GREY = {"name": "Calibri", "color": "#59636E", "size": 9}
 _RULE = {"color": "#D1D9E0"}
+_AXIS = {"num_font": _GREY, "major_tick_mark": "none", "minor_tick_mark": "none"}
+# XlsxWriter leaves these switches out, which means "off" only in a workbook of Excel 2007: (switch, what it follows).
+_OFF = (
+    ("roundedCorners", "c:lang"),
+    ("varyColors", ".//c:grouping"),
+    ("delete", ".//c:scaling"),
+    ("overlay", ".//c:legend/c:layout"),
+)
 
 
 @dataclass(frozen=True)
@@ -36,14 +44,16 @@ def add_chart(document: Document, chart: Chart) -> None:
         drawing = etree.fromstring(files.read("xl/charts/chart1.xml"))
     data = Part(package.next_partname("/word/embeddings/data%d.xlsx"), CONTENT_TYPE.SML_SHEET, workbook, package)
 
-    # The only relationship of a new part is always rId1.
+    for switch, place in _OFF:
+        for element in drawing.findall(place, nsmap):
+            element.addnext(etree.Element(qn(f"c:{switch}"), val="0"))
     etree.strip_elements(drawing, qn("c:printSettings"))
-    etree.SubElement(drawing, qn("c:externalData"), {qn("r:id"): "rId1"})
+    etree.SubElement(drawing, qn("c:externalData"), {qn("r:id"): "rId1"})  # The new part's only relationship.
     xml = etree.tostring(drawing, xml_declaration=True, encoding="UTF-8", standalone=True)
     part = Part(package.next_partname("/word/charts/chart%d.xml"), CONTENT_TYPE.DML_CHART, xml, package)
     part.relate_to(data, RELATIONSHIP_TYPE.PACKAGE)
 
-    height = Cm(1.8 + 0.55 * len(chart.categories)) if chart.horizontal else Cm(6)
+    height = Cm(1.6 + 0.55 * len(chart.categories)) if chart.horizontal else Cm(6)
     frame = parse_xml(
         f"<w:drawing {nsdecls('w', 'wp', 'a', 'c', 'r')}><wp:inline>"
         f'<wp:extent cx="{Cm(16)}" cy="{height}"/><wp:docPr id="{document.part.next_id}"/>'
@@ -74,7 +84,6 @@ def _workbook(chart: Chart) -> bytes:
                     "values": ["Data", 1, column, last, column],
                     "fill": {"color": colour},
                     "gap": 60 if chart.horizontal or last > 4 else 300,
-                    "data_labels": {"value": True, "font": _GREY} if chart.horizontal else None,
                 }
             )
         _dress(drawn, chart)
@@ -83,13 +92,13 @@ def _workbook(chart: Chart) -> bytes:
 
 
 def _dress(drawn: xlsxwriter.chart.Chart, chart: Chart) -> None:
-    names = {"num_font": _GREY, "line": _RULE, "major_tick_mark": "none"}
-    numbers = {"num_font": _GREY, "line": {"none": True}, "min": 0, "major_gridlines": {"visible": True, "line": _RULE}}
+    names = {**_AXIS, "line": _RULE}
+    numbers = {**_AXIS, "line": {"none": True}, "min": 0, "major_gridlines": {"visible": True, "line": _RULE}}
     if max(map(sum, zip(*chart.series.values(), strict=True))) < 6:
         numbers["major_unit"] = 1  # There is no half a document.
     if chart.horizontal:
         drawn.set_y_axis({**names, "reverse": True})
-        drawn.set_x_axis({"visible": False, "min": 0, "major_gridlines": {"visible": False}})
+        drawn.set_x_axis(numbers)
     else:
         drawn.set_x_axis(names)
         drawn.set_y_axis(numbers)

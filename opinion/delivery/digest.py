@@ -7,13 +7,21 @@ from datetime import datetime
 from opinion.analysis.events import Event, get_events
 from opinion.config import Config
 from opinion.delivery.backlog import Backlog, read_backlog
-from opinion.delivery.entries import DOCUMENT_FIELDS, document_entry, facts, failing_sources, term_name, topic_title
+from opinion.delivery.entries import (
+    DOCUMENT_FIELDS,
+    document_entry,
+    facts,
+    failing_sources,
+    never_polled,
+    term_name,
+    topic_title,
+)
 from opinion.delivery.links import page_url
-from opinion.delivery.message import Entry, Message, opening
+from opinion.delivery.message import Entry, Message, one_line, opening
 from opinion.delivery.subscribers import topic_titles
 from opinion.delivery.subscription import Subscription
 from opinion.delivery.timetable import local_time
-from opinion.delivery.wording import say, sentences
+from opinion.delivery.wording import listing, say, sentences
 from opinion.model import CHINA
 from opinion.store.base import Row, Store
 from opinion.store.schema.documents import DOCUMENTS
@@ -53,7 +61,9 @@ def write_digest(store: Store, config: Config, subscription: Subscription, now: 
     titles = topic_titles(store, config, subscription)
     subject = say(language, "digest_subject", topics=titles, time=local_time(now, zone))
     intro = _intro(subscription, backlog, matters, len(failing))
-    message = Message("digest", language, subject, intro, (*entries, *failing))
+    if idle := [topic_title(topic, language) for topic in topics.values() if never_polled(store, topic, now)]:
+        intro.append(say(language, "digest_idle", topics=one_line(listing(language, idle), 40)))
+    message = Message("digest", language, subject, sentences(language, intro), (*entries, *failing))
     return message, {"last_digest": now.timestamp(), "stories_since": backlog.resume_at}
 
 
@@ -92,12 +102,11 @@ def _entries(config: Config, topic: Topic, subscription: Subscription, matter: _
     return [head, *(replace(entry, summary="", minor=True) for entry in others)]
 
 
-def _intro(subscription: Subscription, backlog: Backlog, matters: list[_Matter], failing: int) -> str:
+def _intro(subscription: Subscription, backlog: Backlog, matters: list[_Matter], failing: int) -> list[str]:
     language = subscription.language
     since = local_time(datetime.fromtimestamp(subscription.last_digest, CHINA), subscription.zone)
     new, stories = sum(matter.new for matter in matters), sum(len(matter.stories) for matter in matters)
     counts = {"since": since, "new": new, "continuing": len(matters) - new, "stories": stories}
     notes = {"digest_blind": failing, "digest_alerted": backlog.sent_before, "digest_unanalysed": backlog.unanalysed}
     said = [say(language, "digest_counts" if matters else "digest_empty", **counts)]
-    said += [say(language, phrase, count=count) for phrase, count in notes.items() if count]
-    return sentences(language, said)
+    return said + [say(language, phrase, count=count) for phrase, count in notes.items() if count]

@@ -11,6 +11,7 @@ from opinion.model import CHINA
 from opinion.sources.health import source_health
 from opinion.store.base import Row, Store
 from opinion.topics.topic import Topic
+from opinion.urls import canonical, web_url
 
 DOCUMENT_FIELDS = ("topic", "title", "body", "url", "site", "published", "time", "event", "copies")
 _OVERDUE = timedelta(hours=1)
@@ -47,8 +48,12 @@ def document_entry(config: Config, row: Row, language: str, zone: str) -> Entry:
     )
 
 
+def never_polled(store: Store, topic: Topic, now: datetime) -> bool:
+    return {health.state for health in source_health(store, topic, now)} - {"off"} == {"new"}
+
+
 def failing_sources(store: Store, topic: Topic, language: str, zone: str, now: datetime) -> list[Entry]:
-    """A source that nothing polls any more is as blind as a broken one. URLs stay out, as they may hold keys."""
+    """A source that nothing polls any more is as blind as a broken one. A URL's login and query stay out."""
     entries = []
     for health in source_health(store, topic, now):
         overdue = health.state != "off" and health.next_check is not None and health.next_check < now - _OVERDUE
@@ -56,7 +61,7 @@ def failing_sources(store: Store, topic: Topic, language: str, zone: str, now: d
             succeeded = health.succeeded and say(language, "last_success", time=local_time(health.succeeded, zone))
             entries.append(
                 Entry(
-                    one_line(health.name.partition("?")[0], 80),
+                    one_line(canonical(health.name).partition("?")[0] if web_url(health.name) else health.name, 80),
                     facts=facts(
                         succeeded or say(language, "never_read"),
                         say(language, f"trouble_{health.trouble}") if health.broken else say(language, "overdue"),

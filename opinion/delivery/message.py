@@ -10,6 +10,7 @@ from opinion.model import OpinionError
 
 # Control characters, direction overrides, and what XML or UTF-8 cannot carry.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_WHOLE_SENTENCES = re.compile(r".{30,}(?:[。！？]”?|[a-z]{3}[.!?](?= [A-Z]))")
 
 
 class SendFailed(OpinionError):
@@ -61,9 +62,12 @@ def one_line(text: str, most: int | None = None) -> str:
 
 
 def opening(text: str) -> str:
-    """About two sentences' worth; Chinese says as much in fewer characters."""
+    """The first few sentences, whole where they fit. Chinese says as much in fewer characters."""
     line = one_line(text[:2000], 280)
-    return line if len(line.encode()) < 400 else one_line(line, 130)
+    if len(line.encode()) > 400:
+        line = one_line(line, 130)
+    whole = _WHOLE_SENTENCES.match(line) if line.endswith("…") else None
+    return whole[0] if whole else line
 
 
 def plain_text(message: Message, *, pages: bool = True) -> str:

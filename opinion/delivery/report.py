@@ -151,9 +151,7 @@ class _Report:
             add_link(paragraph, entry.title, entry.url)
             paragraph.add_run(f"  {entry.facts}", "Aside")
         if (more := event.stories - len(rows)) > 0:
-            add_link(
-                self.document.add_paragraph(style="Facts"), self.say("timeline_more", count=more), self._page(event)
-            )
+            add_link(self.document.add_paragraph(), self.say("timeline_more", count=more), self._page(event))
 
     def _add_article(self, number: int, row: Row) -> None:
         entry = document_entry(self.config, row, self.language, _ZONE)

@@ -57,6 +57,7 @@ def _set_styles(document: Document) -> None:
     for languages in styles.element.iter(qn("w:lang")):
         languages.set(qn("w:eastAsia"), "zh-CN")
     styles["Caption"].paragraph_format.keep_with_next = True
+    styles["Facts"].paragraph_format.keep_with_next = True
     styles["Note"].paragraph_format.left_indent = Cm(0.6)
     styles.add_style("Hyperlink", WD_STYLE_TYPE.CHARACTER).font.color.rgb = RGBColor.from_string("0B4F9E")
     aside = styles.add_style("Aside", WD_STYLE_TYPE.CHARACTER).font

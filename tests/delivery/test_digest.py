@@ -1,13 +1,13 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from opinion.analysis.editing import dismiss_event, merge_events
 from opinion.delivery.dispatch import preview_digest
-from opinion.sources.state import source_key
+from opinion.sources.state import load_state, save_state
 from opinion.store.schema.delivery import OUTBOX
 from opinion.store.schema.documents import DOCUMENTS
-from opinion.store.schema.sources import SOURCES
 from opinion.store.topic_edits import add_sources, watch
 from opinion.topics.definition import Watch
 from opinion.topics.source import Source
@@ -103,14 +103,19 @@ def test_a_document_that_awaits_analysis_is_announced_and_not_lost(desk, robot, 
 
 def test_an_empty_digest_says_so_and_names_the_failing_sources(desk, robot):
     desk.subscribe(language="en")
-    broken, unpolled = "市监局公告", "晚报"
-    add_sources(desk.store, TOPIC, desk.config, [Source(name=name, url=robot.url) for name in (broken, unpolled)])
-    rows = {broken: {"trouble": "login", "due": desk.now.timestamp() + 7200}, unpolled: {"due": 1e9}}
-    for name, state in rows.items():
-        desk.store.put(SOURCES, [{"key": source_key(TOPIC, name), "topic": TOPIC, "checked": 1e9, **state}])
+    states = {"Notices": {"trouble": "login", "due": desk.now.timestamp() + 7200}, "Evening Post": {"due": 1e9}}
+    for name, state in states.items():
+        source = Source(name=name, url=f"{robot.url}/{len(name)}")
+        add_sources(desk.store, TOPIC, desk.config, [source])
+        save_state(desk.store, replace(load_state(desk.store, TOPIC, source), checked=1e9, **state))
     text = next_digest(desk, robot, hours=1)
     assert "No new story" in text and "2 sources are failing" in text
-    assert f"{broken} | Never read · Its login" in text and f"{unpolled} | Never read · Its check is overdue" in text
+    assert "Notices | Never read · Its login" in text and "Evening Post | Never read · Its check is overdue" in text
+
+
+def test_a_topic_that_nothing_crawls_is_not_taken_for_calm(desk, robot, reader):
+    add_sources(desk.store, TOPIC, desk.config, [Source(url=robot.url)])
+    assert "食品安全的来源还从未采集过" in next_digest(desk, robot, hours=1)
 
 
 def test_sections_regions_and_the_watchlist_each_narrow(desk, robot):

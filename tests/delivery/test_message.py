@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from opinion.delivery.channels import parts_for
 from opinion.delivery.mail import html_text
-from opinion.delivery.message import Entry, Message, one_line
+from opinion.delivery.message import Entry, Message, one_line, opening
 from opinion.delivery.robots import chat_text
 from opinion.delivery.wording import phrases, say
 from opinion.sources.protocol import Trouble
@@ -45,6 +45,14 @@ def test_a_long_mail_is_split_before_a_mailbox_would_clip_it():
 def test_any_text_becomes_one_short_line(text):
     line = one_line(text, 20)
     assert len(line.encode().decode()) <= 20 and len(line.splitlines()) <= 1
+
+
+@pytest.mark.parametrize(
+    "sentence", ["市场监管部门在食堂留样中检出亚硝酸盐。", "Dr. Li found nitrite in the canteen. "]
+)
+def test_a_summary_ends_with_a_sentence(sentence):
+    summary = opening(sentence * 50)
+    assert summary.endswith(sentence.strip()) and 100 < len(summary) <= 280
 
 
 def test_both_languages_have_every_phrase_with_the_same_fields():

@@ -53,8 +53,9 @@ def test_charts_are_words_own_and_carry_their_data(desk):
     desk.publish(*POISONING)
     desk.publish("前天的报道", published=desk.now - timedelta(days=2))
     volume = charts(opened(desk, draft_of(desk, "weekly", language="en")))[0]
+    assert volume.blob.count(b'<c:delete val="0"/>') == 2  # Else Word may hide both axes.
     workbook = volume.rels[etree.fromstring(volume.blob)[-1].values()[0]].target_part.blob
-    rows = CalamineWorkbook.from_filelike(BytesIO(workbook), load_merged_cells=False).get_sheet_by_index(0).to_python()
+    rows = CalamineWorkbook.from_filelike(BytesIO(workbook)).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [(row[0], sum(row[1:])) for row in rows[-3:]] == [("05-30", 1), ("05-31", 0), ("06-01", 1)]
 
 
