@@ -6,12 +6,10 @@ from datetime import datetime
 
 from opinion.config import Config
 from opinion.model import OpinionError
-from opinion.scoring.page import reason_to_filter, score_document
-from opinion.store.base import In, Row, Store
-from opinion.store.rows import document_from_row
+from opinion.store.base import In, Range, Row, Store
+from opinion.store.rescoring import rescore_rows
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.schema.topics import LEARNED, MARKS
-from opinion.store.stories import set_hidden
 from opinion.store.topics import change_topic, current_topic
 from opinion.text.normalise import normalise
 from opinion.topics.learning import Text
@@ -19,7 +17,6 @@ from opinion.topics.marks import Example, learn_cues, text_digest
 from opinion.topics.topic import Topic
 
 LEARNED_FROM = 500  # The latest marks. Older ones still decide their own texts.
-_SCORES = ("relevance", "timeliness", "site_weight", "score", "terms", "watched")
 
 
 def _key(name: str, title: str, body: str) -> str:
@@ -34,17 +31,17 @@ def marked(store: Store, name: str, title: str, body: str) -> bool | None:
 
 def mark(store: Store, name: str, config: Config, title: str, body: str, relevant: bool | None) -> None:
     """From now on this text is judged as marked, and texts like it lean that way. None takes the mark back."""
-    mark_texts(store, name, config, [(title, body)], relevant)
+    _mark_copies(store, name, config, [(title, body)], relevant)
 
 
-def mark_texts(store: Store, name: str, config: Config, texts: Iterable[Text], relevant: bool | None) -> None:
+def _mark_copies(store: Store, name: str, config: Config, texts: Iterable[Text], relevant: bool | None) -> None:
     topic = current_topic(store, name, config)
     rows = {_key(topic.name, title, body): {"title": title, "body": body} for title, body in texts}
     if relevant is None:
         store.delete(MARKS, {"key": In(list(rows))})
     else:
-        shared = {"topic": topic.name, "relevant": relevant, "order": topic.version}
-        store.put(MARKS, [row | shared | {"key": key} for key, row in rows.items()])
+        marks = [row | {"key": key, "topic": topic.name, "relevant": relevant} for key, row in rows.items()]
+        store.put(MARKS, [marks[0] | {"order": topic.version}, *marks[1:]])  # One copy is enough to learn from.
 
     def learn(row: Row) -> Row:
         store.put(LEARNED, [{"key": topic.name, "text": json.dumps(_learned(store, topic), ensure_ascii=False)}])
@@ -55,25 +52,17 @@ def mark_texts(store: Store, name: str, config: Config, texts: Iterable[Text], r
 
 def _learned(store: Store, topic: Topic) -> Row:
     examples = []
-    for row in store.find(MARKS, {"topic": topic.name}, order=["-order"], limit=LEARNED_FROM):
+    for row in store.find(MARKS, {"topic": topic.name, "order": Range(low=0)}, order=["-order"], limit=LEARNED_FROM):
         log_odds, _, opening = topic.weigh(normalise(row["title"]).strip(), normalise(row["body"]).strip())
         examples.append(Example(opening, log_odds, row["relevant"]))
     rows = store.find(MARKS, {"topic": topic.name}, fields=["relevant"])
     return {"cues": learn_cues(examples), "texts": {row["key"].partition("/")[2]: row["relevant"] for row in rows}}
 
 
-def mark_document(store: Store, config: Config, key: str, relevant: bool | None, now: datetime) -> None:
+def mark_document(store: Store, config: Config, key: str, relevant: bool | None, now: datetime | None = None) -> None:
     """Mark a stored document, and at once hide or show it. A reprint is the same report, so it follows."""
     if not (row := store.get(DOCUMENTS, key)):
         raise OpinionError(f"No document has the key {key}. It may have expired.")
     copies = [row, *(copy for copy in store.find(DOCUMENTS, {"story": row["story"]}) if copy["key"] != key)]
-    documents = {copy["key"]: document_from_row(copy) for copy in copies}
-    mark_texts(store, row["topic"], config, [(each.title, each.body) for each in documents.values()], relevant)
-    topic = current_topic(store, row["topic"], config)
-    hidden = {}
-    for each, document in documents.items():
-        # As of the day it was found: a mark is about the subject, and must not hide a document for its age.
-        judgment = score_document(document, topic, min(document.first_seen, now))
-        hidden[each] = not relevant and reason_to_filter(document, judgment, topic) is not None
-    store.update(DOCUMENTS, {each: {name: getattr(d, name) for name in _SCORES} for each, d in documents.items()})
-    set_hidden(store, hidden)
+    _mark_copies(store, row["topic"], config, [(copy["title"], copy["body"]) for copy in copies], relevant)
+    rescore_rows(store, current_topic(store, row["topic"], config), copies)

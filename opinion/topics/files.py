@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from uuid import uuid4
 
 from opinion.config import Config
+from opinion.files import replacing
 from opinion.topics.errors import TopicError
 
 SUFFIXES = {"definition": ".toml", "ontology": ".owl", "model": ".model.json"}
@@ -99,9 +99,8 @@ def write_files(folder: Path, name: str, texts: Mapping[str, str]) -> list[Path]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for path, text in zip(paths, texts.values(), strict=True):
-            draft = path.with_name(f"{path.name}.{uuid4().hex}.part")
-            draft.write_text(_DECLARED_ENCODING.sub(r"\1UTF-8", text), encoding="utf-8", newline="")
-            draft.replace(path)
+            with replacing(path) as file:
+                file.write(_DECLARED_ENCODING.sub(r"\1UTF-8", text).encode())
     except OSError as error:
         raise TopicError(f"{folder} cannot be written ({error.strerror}). Choose a folder of your own.") from error
     return paths
