@@ -17,7 +17,9 @@ _EMPTY_WORDS = re.compile(
     r"|(?:click )?here|more|details?|view|download|pdf)?\W*",
     re.IGNORECASE,
 )
-_STAMP_START = re.compile(r"[\[(（【\s]*\d\d?(?:\d\d)?[-/.年月]\d|[\[(（【\s]*\d+\w{1,2}前")
+_STAMP_START = re.compile(r"[\[(（【\s]*\d\d?(?:\d\d)?[-/.年月]\d|[\[(（【\s]*\d+\w{1,2}前|[A-Z][a-z]{2} \d{4}$")
+_DATE_HOLDERS = frozenset({"time", "span", "abbr"})
+_FULL_DATE = re.compile(r"\d{4}-\d\d?-\d\d?[\dT :.Z+-]*$")
 CUT = ("...", "…", "..", "。。")
 LONGEST_TITLE = 200
 
@@ -36,7 +38,9 @@ def _gather(element: etree._Element, parts: list[str]) -> None:
         parts.append(text)
     for child in element:
         tag, text = child.tag, child.text
-        if (text or len(child)) and tag not in _UNSHOWN:
+        if tag in _DATE_HOLDERS and (stamp := child.get("datetime") or child.get("title")) and _FULL_DATE.match(stamp):
+            parts.append(f"\0{stamp}\0")  # It is exact, where the text says "3天前".
+        elif (text or len(child)) and tag not in _UNSHOWN:
             gap = "" if tag in _INLINE and not (text and _STAMP_START.match(text)) else "\0"
             parts.append(gap)
             _gather(child, parts)

@@ -12,6 +12,7 @@ from lxml import etree
 
 from opinion.extraction.entries import Candidate, Entry, read_entries, size
 from opinion.extraction.rows import share_out
+from opinion.urls import host_of
 
 Element = etree._Element
 Shape = Counter[tuple[str, ...]]
@@ -39,6 +40,14 @@ class Block:
     @cached_property
     def dated(self) -> float:
         return fmean(entry.published is not None for entry in self.entries)
+
+    @cached_property
+    def described(self) -> float:
+        return fmean(bool(entry.summary) for entry in self.entries[:30])
+
+    @cached_property
+    def ancestors(self) -> list[Element]:
+        return [self.parent, *self.parent.iterancestors()]
 
     @cached_property
     def pattern(self) -> str:
@@ -89,7 +98,7 @@ def find_blocks(candidates: list[Candidate], now: datetime) -> list[Block]:
             node = parent
     blocks = []
     waiting = [node for node in children if node.getparent() is None]
-    alone: dict[Candidate, Block] = {}
+    alone: dict[Candidate, list[Block]] = {}
     while waiting:
         parent = waiting.pop()
         nodes = children.get(parent, [])
@@ -99,26 +108,44 @@ def find_blocks(candidates: list[Candidate], now: datetime) -> list[Block]:
                 continue
             if not (entries := _without_strays(read_entries(group, now))):
                 continue
+            if len(group) > 1 and _are_parts_of_one_row(parent, entries):
+                continue
             attach_loose_text(entries)
             block = Block(parent, entries)
             if len(group) > 1:
                 blocks.append(block)
                 if block.has_plain_rows:
                     records.update(entry.element for entry in entries if not entry.holds_a_list)
-            elif not entries[0].holds_a_list and _is_closer(block, alone.get(entries[0].link)):
-                alone[entries[0].link] = block
+            elif not entries[0].holds_a_list:
+                alone.setdefault(entries[0].link, []).append(block)
         waiting.extend(node for node in reversed(nodes) if node not in records)
-    return blocks + list(alone.values())
+    styles = {_style(entry) for block in blocks if block.has_plain_rows for entry in block.entries}
+    return blocks + [_own_row(nested, styles) for nested in alone.values()]
 
 
-def _is_closer(inner: Block, outer: Block | None) -> bool:
-    """Of the nested elements around a lone link, its row is the list item, else the smallest that holds its date."""
-    return outer is None or (outer.entries[0].element.tag not in ("li", "article") and inner.dated >= outer.dated)
+def _are_parts_of_one_row(parent: Element, entries: list[Entry]) -> bool:
+    """A headline, its file and its author lead to different kinds of page."""
+    kinds = {entry.link.pattern for entry in entries}
+    return parent.tag in ("li", "tr", "p", "dd") and len(entries) <= 4 and len(kinds) == len(entries)
+
+
+def _style(entry: Entry) -> tuple[object, ...]:
+    return entry.element.tag, entry.element.get("class"), entry.link.pattern
+
+
+def _own_row(nested: list[Block], styles: set[tuple[object, ...]]) -> Block:
+    """Of the elements around a lone link: one like other rows, else a list item, else the smallest that says all."""
+
+    def merit(block: Block) -> tuple[bool, bool, float, float]:
+        entry = block.entries[0]
+        return _style(entry) in styles, entry.element.tag in ("li", "article"), block.dated, block.headline_size
+
+    return max(reversed(nested), key=merit)
 
 
 def _may_stand_alone(row: Element, links: list[Candidate]) -> bool:
     """The last page of a list may hold one record, and so may its box of pinned ones."""
-    return row.tag in _ROW_TAGS and len(links) <= 6 and any(link.weight >= 6 for link in links)
+    return row.tag in _ROW_TAGS and len(links) <= 6 and any(link.weight >= 6 or not link.text for link in links)
 
 
 def _alike(rows: list[tuple[Element, list[Candidate]]]) -> list[list[tuple[Element, list[Candidate]]]]:
@@ -167,7 +194,8 @@ def _without_strays(entries: list[Entry]) -> list[Entry]:
                 continue
             if link.is_label or (headed and not link.headed):
                 continue
-            if long and size(entry.title) < 5 and not link.headed and entry.published is None:
+            pictured = not link.text and host_of(link.url) == (usual or "").partition("/")[0]
+            if long and size(entry.title) < 5 and not (link.headed or pictured or entry.published):
                 continue
         if link.url not in kept or size(kept[link.url].title) < 3:
             kept[link.url] = entry

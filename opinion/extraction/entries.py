@@ -92,9 +92,17 @@ def candidates_in(root: Element, resolver: Resolver) -> list[Candidate]:
     found = []
     for element in root.xpath("descendant-or-self::*[self::a or @onclick or @data-href or @data-url]"):
         url = resolver.target(element)
-        if url and url != resolver.here and (element.tag == "a" or element.find(".//a[@href]") is None):
+        if url and url != resolver.here and _may_be_record(element):
             found.append(Candidate(element, url, anchor_text(element)))
     return found
+
+
+def _may_be_record(element: Element) -> bool:
+    if element.tag != "a":
+        return element.find(".//a[@href]") is None
+    cell = element.getparent()
+    row = cell.getparent() if cell is not None and cell.tag == "th" else None
+    return row is None or row.find("td") is not None  # A link in a table's header sorts it.
 
 
 @dataclass(eq=False)
@@ -108,13 +116,12 @@ class Entry:
     def add_text(self, beside: Sequence[str]) -> None:
         if beside:
             self.beside = beside
-            for stale in ("title", "published"):
+            for stale in ("title", "published", "summary"):
                 vars(self).pop(stale, None)
 
     @cached_property
     def runs(self) -> list[str]:
-        times = [stamp[:16].replace("T", " ") for time in self.element.iter("time") if (stamp := time.get("datetime"))]
-        return [*times, *pieces(self.element)]
+        return pieces(self.element)
 
     @cached_property
     def title(self) -> str:
@@ -122,7 +129,12 @@ class Entry:
         if text.endswith(CUT) or says_nothing(text):
             texts = [link.text for link in self.links if link.url == self.link.url and not says_nothing(link.text)]
             headings = [" ".join(pieces(node)) for node in self.element.iterdescendants("*") if is_titled(node)]
-            plain = [run for run in (*self.runs, *self.beside) if without_stamp(run) and not says_nothing(run)]
+            linked = {link.text for link in self.links}
+            plain = [
+                run
+                for run in (*self.runs, *self.beside)
+                if without_stamp(run) and not says_nothing(run) and run not in linked
+            ]
             options = [*texts, *headings, *(run for run in plain if size(run) > 5), *plain]
             stem = text.rstrip(".…。 ") if text.endswith(CUT) else ""
             return next((option for option in options if option not in ("", text) and option.startswith(stem)), text)
@@ -136,7 +148,7 @@ class Entry:
     def published(self) -> datetime | None:
         return date_among(self.other_text, self.link.url, self.now)
 
-    @property
+    @cached_property
     def summary(self) -> str:
         stem = self.title[:8]
         texts = [
@@ -191,6 +203,6 @@ def read_entries(rows: Sequence[tuple[Element, list[Candidate]]], now: datetime)
             votes[column] += weight / len(rows)
         ballots.append(ballot)
     return [
-        Entry(row, links, max(ballot, key=lambda vote: vote[1] + votes[vote[2]] + votes[vote[0].pattern])[0], now)
+        Entry(row, links, max(ballot, key=lambda vote: vote[1] / 3 + votes[vote[2]] + votes[vote[0].pattern])[0], now)
         for (row, links), ballot in zip(rows, ballots, strict=True)
     ]

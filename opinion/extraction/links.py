@@ -26,51 +26,60 @@ _KNOWN_SITES = 64
 
 @dataclass(slots=True)
 class _Said:
-    url: str
+    """What one anchor says."""
+
     link: Link
+    url: str
+    mark: int
     worth: tuple[bool, bool, int]  # Of two texts for one address, the greater is kept.
     may_be_record: bool
     needs_context: bool
 
 
-def read_links(page: Page) -> list[Link]:
-    """In page order. A URL that is linked twice gives one link, with the best of what is said about it."""
+def read_links(page: Page, met: set[int] | None = None) -> list[Link]:
+    """In page order. A URL that is linked twice gives one link, with the best of what is said about it.
+
+    A crawl may keep a set for `met`: links that it was given before with the same text are then left out.
+    """
     resolver = Resolver(page)
-    known = _known_on(resolver.origin, page.encoding)
+    anchors = _anchors(page, resolver)
     best: dict[str, _Said] = {}
-    headlines: dict[etree._Element, _Said] = {}
+    for said in anchors.values():
+        if said.url not in best or said.worth > best[said.url].worth:
+            best[said.url] = said
+    best.pop(resolver.here, None)
+    links = {url: said.link for url, said in best.items() if met is None or said.mark not in met}
+    if met is not None:
+        met.update(best[url].mark for url in links)
+
+    headlines = {anchor: said.url for anchor, said in anchors.items() if said.may_be_record}
+    rows = Rows(headlines, page.fetched)
+    for anchor, url in headlines.items():
+        if link := links.get(url):
+            dated = link.published is None and rows.may_be_dated(anchor)
+            bare = best[url].needs_context and not link.context
+            if dated or bare:
+                runs = rows.text_around(anchor, loose_text=bool(dated or anchor.text or anchor.tail))
+                others = [run for run in runs if run != anchors[anchor].link.anchor]
+                published = date_among(others, url, page.fetched) if dated else link.published
+                links[url] = Link(url, link.anchor, _context(others) if bare else link.context, published)
+    return list(links.values())
+
+
+def _anchors(page: Page, resolver: Resolver) -> dict[etree._Element, _Said]:
+    known = _known_on(resolver.origin, page.encoding)
+    anchors = {}
     for root in (page.root, *(fragment for _, fragment in embedded_lists(page))):
         for anchor in root.iter("a", "area"):
             href, text = anchor.get("href"), anchor.text
             key = (href, text, anchor.get("title")) if text and not len(anchor) else None
-            said = known.get(key)
-            if said is None:
-                if (target := resolver.target(anchor)) is None:
-                    continue
-                said = _said(target, anchor_text(anchor), resolver.origin)
+            if said := known.get(key):
+                anchors[anchor] = said
+            elif url := resolver.target(anchor):
+                anchors[anchor] = said = _said(url, anchor_text(anchor), resolver.origin)
                 if key and href and href.startswith(_SAME_ON_EVERY_PAGE) and len(known) < _KNOWN_LINKS:
                     known[key] = said
-            url = said.url
-            if said.may_be_record:
-                headlines[anchor] = said
-            if url not in best or said.worth > best[url].worth:
-                best[url] = said
-
-    links = {url: said.link for url, said in best.items()}
-    rows = Rows({anchor: said.url for anchor, said in headlines.items()}, page.fetched)
-    for anchor, said in headlines.items():
-        url = said.url
-        needs_context = said.needs_context and best[url].needs_context
-        dated = rows.may_be_dated(anchor)
-        if (dated or needs_context) and (runs := rows.text_around(anchor, bool(dated or anchor.text or anchor.tail))):
-            link = links[url]
-            others = [run for run in runs if run != said.link.anchor]
-            context = link.context or (_context(others) if needs_context else "")
-            links[url] = Link(
-                url, link.anchor, context, link.published or (date_among(others, url, page.fetched) if dated else None)
-            )
-    links.pop(resolver.here, None)
-    return list(links.values())
+    return anchors
 
 
 @lru_cache(maxsize=_KNOWN_SITES)
@@ -85,7 +94,7 @@ def _said(url: str, text: str, origin: str) -> _Said:
     worth = (not empty, long and not cut, min(len(text), 12))
     # A picture that leads to another site is an advertisement or a badge.
     needs_context = (empty or cut) and (bool(text) or domain_of(host_of(url)) == domain_of(host_of(origin)))
-    return _Said(url, Link(url, text), worth, empty or cut or long, needs_context)
+    return _Said(Link(url, text), url, hash((url, text)), worth, empty or cut or long, needs_context)
 
 
 def _context(runs: list[str]) -> str:

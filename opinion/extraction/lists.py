@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from opinion.extraction.blocks import Block, find_blocks
 from opinion.extraction.deriving import derive_rule
 from opinion.extraction.entries import Entry, candidates_in
-from opinion.extraction.main_block import Layout
+from opinion.extraction.list_places import Places
+from opinion.extraction.main_block import ranked_lists
 from opinion.extraction.page import Page, parse_page
 from opinion.extraction.paging import Pager, find_pager
 from opinion.extraction.rules import Rule, View, apply_to, next_by_rule, view_of
@@ -15,8 +16,6 @@ from opinion.model import Record, wall_clock
 
 if TYPE_CHECKING:
     from opinion.topics.topic import Topic
-
-_PLAUSIBLE = 3.6  # A menu of ten four-character links with nothing against it scores about this.
 
 
 @dataclass(frozen=True)
@@ -38,13 +37,13 @@ def extract_list(
 def read_list(page: Page, topic: "Topic | None" = None, rule: Rule | None = None, keep_all: bool = False) -> Listing:
     """A topic helps to choose the block and, unless `keep_all`, sets its off-topic records aside."""
     view = view_of(page)
-    pager = find_pager(page, view.root, view.resolver)
+    pager = find_pager(view.root, view.resolver)
     if rule and (records := apply_to(view, rule)):
         following = next_by_rule(view, rule) if rule.next_page else pager.next_page
         by_rule = True
     else:
         ranked = _ranked_blocks(view, pager, topic)
-        entries = _in_page_order(view, ranked[0][1]) if ranked and ranked[0][0] >= _PLAUSIBLE else []
+        entries = _in_page_order(view, ranked[0]) if ranked else []
         records = [entry.record() for entry in entries]
         rule, following, by_rule = derive_rule([(view, entries)]), pager.next_page, False
     listing = Listing(records, following, rule, by_rule)
@@ -61,7 +60,7 @@ def read_candidates(page: Page) -> list[Record]:
     """The records of every block that may be the list, the likeliest first: what a user chooses from."""
     view = view_of(page)
     records: dict[str, Record] = {}
-    for _, block in _ranked_blocks(view, find_pager(page, view.root, view.resolver), None):
+    for block in _ranked_blocks(view, find_pager(view.root, view.resolver), None):
         for entry in _in_page_order(view, block):
             records.setdefault(entry.link.url, entry.record())
     return list(records.values())
@@ -75,10 +74,10 @@ def _is_wanted(record: Record, topic: "Topic") -> bool:
     return any(judgment.relevant or judgment.watched for judgment in judgments)
 
 
-def _ranked_blocks(view: View, pager: Pager, topic: "Topic | None") -> list[tuple[float, Block]]:
+def _ranked_blocks(view: View, pager: Pager, topic: "Topic | None") -> list[Block]:
     blocks = find_blocks(candidates_in(view.root, view.resolver), view.now)
     relevance = (lambda title: topic.judge_anchor(title).relevance) if topic else None
-    return Layout(view.root, blocks, pager.element).ranked(relevance)
+    return ranked_lists(blocks, Places(view.root, blocks, pager.element), view.resolver.here, relevance)
 
 
 def _in_page_order(view: View, block: Block) -> list[Entry]:

@@ -1,12 +1,14 @@
-"""Pagers that count: rows of numbers, "page 3 of 8", and scripts that write either."""
+"""Pagers that count: rows of numbers, drop-down menus, and "page 3 of 8"."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from lxml import etree
 
 from opinion.extraction.anchors import pieces
+from opinion.extraction.page_controls import box_of
 from opinion.extraction.resolving import Resolver
 from opinion.urls import canonical, host_of
 
@@ -20,13 +22,11 @@ _POSITION = re.compile(
     r"|(?<![\d/])(\d+)\s*/\s*(\d+)(?![\d/])",
     re.IGNORECASE,
 )
-_QUOTED = r"""\s*['"]([\w./-]*)['"]\s*"""
-_COUNT = r"""\s*['"]?(\d{1,6})['"]?\s*"""
-_FROM_ZERO = re.compile(rf"createPage\w*\({_COUNT},{_COUNT},{_QUOTED},{_QUOTED}[,)]", re.IGNORECASE)
-_FROM_ONE = re.compile(rf"createPage\w*\({_QUOTED},{_COUNT},{_COUNT},{_QUOTED},{_QUOTED}[,)]", re.IGNORECASE)
-_VARIABLES = [re.compile(rf"var\s+{name}\s*={_COUNT}") for name in ("countPage", "currentPage")]
-_FILE_NAME = re.compile(
-    r"""["'\\]?(\w+?)["'\\\s+]*_["'\\\s+]*\+\s*\(?\s*(?:nextPage|currentPage\s*\+\s*1)\W+(s?html?)"""
+_WORD = re.compile(r"[a-z]+")
+_PAGING_WORDS = {"index", "list", "default", "page", "p", "html", "htm", "shtml", "php", "aspx", "asp", "jsp"}
+_TOTAL = re.compile(r"共\s*(\d+)\s*[页頁]")
+_NUMBER_IN_URL = re.compile(
+    r"(?:[?&](?:page|pageno|pagenum|pageindex|currentpage)=|/page/)([0-9]{1,6})(?:$|[&/])", re.IGNORECASE
 )
 
 
@@ -41,11 +41,7 @@ def numbered_pager(anchors: list[Element], resolver: Resolver) -> Numbers | None
     """The likeliest pager among the links that show only a number."""
     groups: dict[Element, list[Element]] = {}
     for anchor in anchors:
-        box = anchor.getparent()
-        while box is not None and len(box) == 1 and box.tag in ("li", "span", "td", "b", "font", "strong"):
-            box = box.getparent()
-        if box is not None:
-            groups.setdefault(box, []).append(anchor)
+        groups.setdefault(box_of(anchor), []).append(anchor)
     pagers = [pager for box, group in groups.items() if (pager := _read_numbers(box, group, resolver))]
     return pagers[-1] if pagers else None
 
@@ -65,7 +61,7 @@ def _read_numbers(box: Element, anchors: list[Element], resolver: Resolver) -> N
     ):
         return None
     here = resolver.here
-    if links and not _one_series(here, list(links.values())):
+    if links and not _one_series(here, list(links.values()), marked=bool(unlinked)):
         return None
     if not links and len(shown) < 3:
         return None
@@ -75,7 +71,7 @@ def _read_numbers(box: Element, anchors: list[Element], resolver: Resolver) -> N
     return Numbers(box, [url for number, url in links.items() if number <= current], links.get(current + 1))
 
 
-def _one_series(here: str, urls: list[str]) -> bool:
+def _one_series(here: str, urls: list[str], marked: bool) -> bool:
     """Whether these are pages of the list at `here`: not days of a calendar, slides, or pages of some thread."""
     if len({*urls}) < len(urls) - 1 or len({found[0] for url in urls if (found := _DAY_IN_URL.search(url))}) > 1:
         return False
@@ -85,9 +81,10 @@ def _one_series(here: str, urls: list[str]) -> bool:
     if _DAY_IN_URL.search(last) and not _DAY_IN_URL.search(here) and "?" not in last:
         return False
     words, other = (
-        {*re.findall(r"[a-z]+", canonical(url).partition("/")[2].partition("?")[0].lower())} for url in (here, last)
+        set(_WORD.findall(canonical(url).partition("/")[2].partition("?")[0].lower())) for url in (here, last)
     )
-    return len(other - words - {"index", "list", "page", "p", "html", "htm", "shtml", "php", "aspx", "asp", "jsp"}) == 0
+    folder = here.partition("?")[0].rpartition("/")[0] + "/"
+    return other - words <= _PAGING_WORDS or (marked and folder.count("/") > 3 and last.startswith(folder))
 
 
 def _current_number(numbered: list[tuple[int, Element]], links: dict[int, str], unlinked: list[int], here: str) -> int:
@@ -118,24 +115,32 @@ def _digits(url: str) -> list[tuple[int, str]]:
     return [(len(run), run) for run in re.findall(r"\d+", canonical(url))]
 
 
-def counts_last_page(box: Element) -> bool:
-    found = _POSITION.search(" ".join(pieces(box))[:200])
-    return found is not None and (found[1] or found[3]) == (found[2] or found[4])
+def number_in(url: str) -> int | None:
+    found = _NUMBER_IN_URL.search(url)
+    return int(found[1]) if found else None
 
 
-def scripted_next(root: Element, here: str) -> tuple[Element | None, str]:
-    """The script that writes the pager in the common content management systems, and the address it would link to."""
-    for script in root.iter("script"):
-        text = script.text or ""
-        if "Page" not in text and "page" not in text:
-            continue
-        if call := _FROM_ZERO.search(text):
-            count, index, name, suffix = call.groups()
-            return script, f"{name}_{int(index) + 1}.{suffix.lstrip('.')}" if int(index) + 1 < int(count) else ""
-        if call := _FROM_ONE.search(text):
-            _, count, number, name, suffix = call.groups()
-            return script, f"{name}_{int(number) + 1}.{suffix.lstrip('.')}" if int(number) < int(count) else ""
-        total, current = (variable.search(text) for variable in _VARIABLES)
-        if total and current and (file := _FILE_NAME.search(text)):
-            return script, f"{file[1]}_{int(current[1]) + 1}.{file[2]}" if int(current[1]) + 1 < int(total[1]) else ""
-    return None, ""
+def runs_past_the_end(box: Element, number: int | None) -> bool:
+    """Whether the pager's own count says that there is no next page, or none with this number."""
+    text = " ".join(pieces(box))
+    if len(text) > 200:
+        return False
+    position, total = _POSITION.search(text), _TOTAL.search(text)
+    if position and (position[1] or position[3]) == (position[2] or position[4]):
+        return True
+    return bool(total and (total[1] == "1" or (number or 0) > int(total[1])))
+
+
+def drop_down_next(root: Element, resolver: Resolver) -> Iterator[tuple[Element, str | None]]:
+    """The option after the chosen one, in a menu of page numbers whose values are addresses."""
+    for menu in root.iter("select"):
+        options = list(menu.iter("option"))
+        if [(option.text or "").strip("第页頁 \n") for option in options[:2]] == ["1", "2"]:
+            urls = [
+                resolver.resolve(value) if re.search("[.?/]", value := option.get("value", "")) else None
+                for option in options
+            ]
+            chosen = (
+                n for n, option in enumerate(options) if option.get("selected") is not None or urls[n] == resolver.here
+            )
+            yield menu, next(iter(urls[next(chosen, 0) + 1 :]), None)

@@ -14,7 +14,7 @@ _PLAIN = re.compile(
     re.ASCII,
 )
 _QUOTED_ADDRESS = re.compile(
-    r"""['"]((?:https?://|\.{0,2}/)[^'"\s]+|[\w/.-]+\.(?:s?html?|aspx?|jsp|php|do|action|pdf)(?:\?[^'"\s]*)?)['"]\s*+(?!\+)"""
+    r"""['"]((?:https?://|\.{0,2}/)[^'"\s]+|\?\w+=[^'"\s]+|[\w/.-]+\.(?:s?html?|aspx?|jsp|php|do|action|pdf)(?:\?[^'"\s]*)?)['"]\s*+(?!\+)"""
 )
 _NAVIGATION = re.compile(r"location|open|go|jump|link|url|page|article|detail|view|show", re.IGNORECASE)
 # The script changes a setting, or builds its target from the address and a number.

@@ -76,9 +76,9 @@ class Rows:
                 break
             if (shared := self._shared.get(parent)) is None:
                 shared = self._shared[parent] = len(parent) > 1 and len(self._rivals(parent)) > 1
-            if shared:
+            if shared and not _is_headed_by(parent, anchor):
                 return row, parent
-            if parent.tag in _LIST_TAGS or (len(parent) > 1 and _is_large(parent)):
+            if parent.tag in _LIST_TAGS or (len(parent) > 1 and (_is_large(parent) or parent.find("h1") is not None)):
                 break
             row = parent
         return row, None
@@ -94,6 +94,14 @@ class Rows:
         return urls
 
 
+def _is_headed_by(element: Element, anchor: Element) -> bool:
+    """Whether the element is one card or forum row under this link, so that its other links are authors and tags."""
+    heads = list(islice(element.iter("h1", "h2", "h3", "h4", "h5", "th"), 2))
+    if len(heads) != 1 or heads[0] not in anchor.iterancestors():
+        return False
+    return element.tag in ("article", "li", "tr") and element.find(".//li") is None
+
+
 def _is_large(element: Element) -> bool:
     return next(islice(element.iter(), _MOST_PARTS, None), None) is not None
 
@@ -102,16 +110,18 @@ def share_out(parent: Element, owners: Mapping[Element, str | None], now: dateti
     """For each child that holds a link, the text beside it that is its own: on its line, or on the side where dates go."""
     holders: list[Element] = []
     gaps: list[list[str]] = [[]]
+    within: dict[Element, list[str]] = {}
     for item in _contents(parent, owners):
         if isinstance(item, str):
             gaps[-1].append(item)
         elif holders and owners[item] is not None and owners[item] == owners[holders[-1]]:
-            gaps[-1].clear()
+            within.setdefault(holders[-1], []).extend(gaps[-1])  # Between two links to one page.
+            gaps[-1] = []
         else:
             holders.append(item)
             gaps.append([])
     if not any(gaps):
-        return {}
+        return within
     first, last = (date_among(gap, "", now) is not None for gap in (gaps[0], gaps[-1]))
     if parent.tag in _ROW_TAGS and sum(date_among(gap, "", now) is not None for gap in gaps) == 1:
         return dict.fromkeys(holders, [run for gap in gaps for run in gap if run])  # A title and its author.
@@ -127,7 +137,7 @@ def share_out(parent: Element, owners: Mapping[Element, str | None], now: dateti
         if first != last and date_among(line, "", now) is None:
             line = before if first else own_before + after
         if sum(map(len, line)) <= _LONGEST_ROW:
-            shares[holder] = [run for run in line if run]
+            shares[holder] = [run for run in (*within.get(holder, []), *line) if run]
     return shares
 
 
@@ -142,7 +152,7 @@ def _contents(parent: Element, owners: Mapping[Element, str | None]) -> Iterator
             yield ""
         elif child.tag in ("span", "font", "em", "i", "b", "strong", "small", "time", "td", "dd", "dt", "p"):
             yield from pieces(child)
-        elif child.tag == "div" and len(child) == 0:
+        elif child.tag in ("div", "tr") and not _is_large(child):
             yield from pieces(child)
         if text := " ".join((child.tail or "").split()):
             yield text

@@ -1,5 +1,6 @@
 """A list's rule: XPath for its records, their fields and its next page."""
 
+import copy
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
@@ -16,6 +17,7 @@ from opinion.model import OpinionError, Record
 from opinion.text.dates import parse_date
 
 Element = etree._Element
+_STAIRS = etree.XPath("//div[@class = ../@class][@class = ../../@class][@class = ../../../@class][../a or ../*/a]")
 _LONGEST_XPATH = 2000
 
 
@@ -41,7 +43,18 @@ class View:
 
 
 def view_of(page: Page) -> View:
-    return View(shown_tree(page), Resolver(page), page.fetched)
+    return View(_unnested(shown_tree(page)), Resolver(page), page.fetched)
+
+
+def _unnested(root: Element) -> Element:
+    """A row whose end tag is missing holds all later rows. They are put side by side, as their author meant."""
+    if not _STAIRS(root):
+        return root
+    root = copy.deepcopy(root)
+    for kind in {step.get("class") for step in _STAIRS(root)}:
+        for row in root.xpath("//div[@class = $kind][parent::div/@class = $kind]", kind=kind):
+            row.getparent().addnext(row)
+    return root
 
 
 def check_rule(rule: Rule) -> None:

@@ -4,29 +4,19 @@ import copy
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from html import escape
-from typing import Any
 
-import chompjs
 from lxml import etree
 
 from opinion.extraction.page import Page, parse_html
+from opinion.extraction.script_data import unescape
+from opinion.extraction.script_rows import STRING, rows_as_markup
 
 Element = etree._Element
 
 _LINK = re.compile(r"""(?:<|\\u003[cC]|\\x3[cC])a\s[^<>]{0,200}?href=\\?["']?[\w./?\\]""")
-_STRING = re.compile(r"""(\+\s*+)?+(?:"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|`((?:[^`\\]|\\.)*+)`)""", re.DOTALL)
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
+_STRING = re.compile(STRING, re.DOTALL)
 _PLACEHOLDER = re.compile(r"\{\{|\$\{|<%|\{%|#\{|\{\w+\}|\ufffd")
 _WRAPPER = re.compile(r"<!\[CDATA\[|\]\]>|</?(?:datastore|recordset|record)>|<nextgroup>.*?</nextgroup>", re.DOTALL)
-_URL_KEY = re.compile(r"(?:\w*(?:url|link|href)|path|uri)", re.IGNORECASE)
-_NOT_A_PAGE_KEY = re.compile(r"im(?:g|age)|pic|thumb|icon|logo|cover|avatar|photo|video|comment|source|channel", re.I)
-_TITLE_KEY = re.compile(r"(?:\w*title|headline|subject|name|bt)", re.IGNORECASE)
-_DATE_KEY = re.compile(r"\w*(?:date|time|publish)\w*|created\w*|fbsj|fbrq", re.IGNORECASE)
-_SUMMARY_KEY = re.compile(r"summary|desc(?:ription)?|abstract|intro|digest|brief|excerpt", re.IGNORECASE)
-_DATA = re.compile(r"""\[\s*+\{\s*+["']?[@\w]+["']?\s*+:""")
-_TITLE_FIELD = re.compile(r"""(?:itle|TITLE|headline|subject|name|bt)["']?\s*+:\s*+["'][^"']{6}""")
-_CONTROL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _HOLDERS = ("script", "textarea", "code")
 # Sites that stream a page in parts send each as a comment.
 _STREAMED = re.compile(r"""<code\b[^<>]*?\bid=["']([^"'<>]+)["'][^<>]*>\s*<!--(.*?)(?:-->|\Z)""", re.DOTALL)
@@ -61,16 +51,24 @@ def shown_tree(page: Page) -> Element:
             holder.tag, holder.text = "div", fragment.text
             holder.extend(list(fragment))
             holder.set("class", "embedded")
+            if (
+                len(holder)
+                and holder[0].tag in ("li", "tr")
+                and (parent := holder.getparent()) is not None
+                and parent.tag in ("ul", "ol", "table", "tbody")
+            ):
+                holder.tag = "unwrapped"  # Its rows are the siblings of those that stand in the page.
+    etree.strip_tags(root, "unwrapped")
     return root
 
 
 def _fragment(text: str) -> Element | None:
     if "href" not in text or not _LINK.search(text):
-        markup = _data_as_markup(text)
+        markup = rows_as_markup(text)
     elif text.lstrip().removeprefix("<!--").lstrip().startswith("<"):
         markup = _WRAPPER.sub("", text)
     else:
-        markup = _written_markup(text) + _data_as_markup(text)
+        markup = _written_markup(text) + rows_as_markup(text)
     fragment = parse_html(f"<body>{markup}").find("body") if markup else None
     if fragment is None:
         return None
@@ -85,56 +83,12 @@ _remembered = lru_cache(maxsize=512)(_fragment)  # A site's small scripts come a
 
 def _written_markup(script: str) -> str:
     """The script's strings of HTML. Where code computes a part, a mark stands that spoils the address it is in."""
-    parts = []
+    parts: list[str] = []
     end = 0
     for string in _STRING.finditer(script):
-        text = string[2] or string[3] or string[4] or ""
-        if "<" in text or "\\u003" in text or (string[1] and parts):
-            computed = string[1] and script[end : string.start()].strip()
-            parts.append(("\ufffd" if computed else "") + _ESCAPE.sub(_unescape, text))
+        text, between = string[0][1:-1], script[end : string.start()].strip()
+        if "<" in text or "\\u003" in text or (parts and between.endswith("+")):
+            computed = between.endswith("+") and between != "+"
+            parts.append(("\ufffd" if computed else "") + unescape(text))
         end = string.end()
     return "".join(parts)
-
-
-def _unescape(sequence: re.Match[str]) -> str:
-    if sequence[3] is None:
-        return chr(int(sequence[1] or sequence[2], 16))
-    return " " if sequence[3] in "nrt\n" else sequence[3]
-
-
-def _data_as_markup(script: str) -> str:
-    if not _DATA.search(script) or not _TITLE_FIELD.search(script):
-        return ""
-    try:
-        lists = [rows for value in chompjs.parse_js_objects(script) for rows in _record_lists(value)]
-    except RecursionError:
-        return ""
-    return "".join(f"<ul>{''.join(rows)}</ul>" for rows in lists)
-
-
-def _record_lists(value: Any) -> Iterator[list[str]]:
-    if isinstance(value, list):
-        rows = [row for item in value if isinstance(item, dict) and (row := _row(item))]
-        if rows and len(rows) * 2 >= len(value):
-            yield rows
-    if isinstance(value, list | dict) and not (isinstance(value, dict) and value.get("@type") == "BreadcrumbList"):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _record_lists(inner)
-
-
-def _row(item: dict[str, Any]) -> str:
-    inner = [value for key in ("item", "node", "data", "attributes") if isinstance(value := item.get(key), dict)]
-    fields = {key: value for part in (item, *inner) for key, value in part.items() if isinstance(value, str) and value}
-    # The shortest name is the plainest: `url` before `shareUrl`, `title` before `subTitle`.
-    names = sorted(fields, key=lambda name: (name.lower().endswith("name"), len(name)))
-
-    def field(key: re.Pattern[str]) -> str:
-        found = (fields[name] for name in names if key.fullmatch(name) and not _NOT_A_PAGE_KEY.search(name))
-        return _CONTROL.sub(" ", next(found, ""))
-
-    url, title = field(_URL_KEY), re.sub(r"<[^<>]*>", "", field(_TITLE_KEY))
-    if not title or not re.search(r"[/.?]", url):
-        return ""
-    date = field(_DATE_KEY)[:19].replace("T", " ")
-    link = f'<a href="{escape(url)}">{escape(title)}</a>'
-    return f"<li>{link}<time>{escape(date)}</time><p>{escape(field(_SUMMARY_KEY))}</p></li>"

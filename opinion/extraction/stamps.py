@@ -7,7 +7,7 @@ from opinion.text.dates import date_in_url, parse_date
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _YEAR = r"(?:19|20)\d\d"
-_TIME = r"(?:[ T]?\d\d?:\d\d(?::\d\d)?)?"
+_TIME = r"(?:[ T]?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?"
 _ALONE = r"(?![\w，,、%:-]|[/.]\d)"
 _FULL = re.compile(
     rf"(?<![\w/.-])(?:[^\W\d]{{0,4}})({_YEAR}(?:([-/.])\d\d?\2\d\d?|年 ?\d\d?月 ?\d\d?日){_TIME}"
@@ -30,14 +30,15 @@ _LEAVES = [
         rf"(?P<y>{_YEAR})[-/.年]?\n{_DAY_PART}",
     )
 ]
+_NAMED_LEAF = re.compile(rf"^(?:\d\d?\n{_MONTH}|{_MONTH}\n\d\d?)(?:,?\s{_YEAR})?$", re.MULTILINE | re.IGNORECASE)
 _HINT = re.compile(r"[-/.年月前天刚](?:(?<=[0-9].)\s*[0-9]|(?<=[天秒钟鐘时時周月]前)|(?<=[今昨前]天)|(?<=刚刚))")
-_ENGLISH_HINT = re.compile(rf" ago|esterday|{_MONTH} [0-9]|[0-9] {_MONTH}")
+_ENGLISH_HINT = re.compile(r"[JFMASOND](?:an|eb|ar|pr|ay|un|ul|ug|ep|ct|ov|ec)|ago|esterday")
 _FRAGMENT = re.compile(rf"[\d\s/.年月日-]+|{_MONTH}(?: {_YEAR})?")
 LONGEST_BYLINE = 70
 
 
 def may_hold_date(text: str) -> bool:
-    return bool(_HINT.search(text) or (text.isascii() and _ENGLISH_HINT.search(text)))
+    return bool(_HINT.search(text) or _ENGLISH_HINT.search(text))
 
 
 def date_among(pieces: list[str], url: str, now: datetime) -> datetime | None:
@@ -52,6 +53,8 @@ def date_among(pieces: list[str], url: str, now: datetime) -> datetime | None:
     for leaf in _LEAVES if "\n" in text else ():
         if (found := leaf.search(text)) and (date := parse_date(found.expand(r"\g<y>-\g<m>-\g<d>"), now)):
             return date
+    if (found := _NAMED_LEAF.search(text)) and (date := parse_date(found[0], now)):
+        return date
     for found in _PARTIAL.finditer(text):
         if date := parse_date(found[1], now):
             named = date_in_url(url)

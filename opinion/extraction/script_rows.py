@@ -1,0 +1,94 @@
+"""Records that a script holds as JSON, object literals, arrays or the arguments of calls."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from html import escape
+
+from opinion.extraction.script_data import unescape
+from opinion.model import CHINA
+
+Fields = list[tuple[str, str]]  # Each value with its key; in an array the key is empty.
+
+STRING = r"""(?<!\\)(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`)"""
+_TOKEN = re.compile(rf"({STRING}|[\w$]++)(\s*+[:+])?|[][{{}}()]", re.DOTALL)
+_PAGE_STRING = re.compile(
+    r"""/[\w.?=&%-]*\d[\w.?=&%/\\-]*["']\s*[,)\]}]|(?:url|link|href|slug|path)["']?\s*:\s*["']""", re.I
+)
+_ADDRESS = re.compile(r"(?:https?:)?//[^\s<>]+|\.{0,2}/[^\s<>]+|[\w./-]+\.(?:s?html?|aspx?|php|jsp|pdf)(?:\?\S*)?")
+_MEDIA = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|mp[34]|m3u8|js|css|swf|json)(?:[?!@]|$)", re.IGNORECASE)
+_NOT_THE_RECORD = re.compile(
+    r"im(?:g|age)|pic|thumb|icon|logo|cover|avatar|video|comment|source|channel|author|user", re.I
+)
+_URL_KEY = re.compile(r"url|link|href", re.IGNORECASE)
+_TITLE_KEY = re.compile(r"title|headline|subject|^bt$", re.IGNORECASE)
+_SUMMARY_KEY = re.compile(r"summary|desc|abstract|intro|digest|brief|excerpt", re.IGNORECASE)
+_DATE_KEY = re.compile(r"date|time|pub|creat", re.IGNORECASE)
+_DAY = re.compile(r"\d{2,4}[-/.年]\d\d?(?:[-/.月]\d\d?|\b).{0,22}")
+_HEADLINE = re.compile(r"[\u4e00-\u9fff]{3}|(?:\w+\W ?){3}")
+_CONTROL = re.compile("[\x00-\x1f\ufffe\uffff]")
+_MOST_FIELDS = 200
+
+
+def rows_as_markup(script: str) -> str:
+    """A `<ul>` for each run of like records."""
+    if not _PAGE_STRING.search(script):
+        return ""
+    lists: dict[object, list[str]] = {}
+    for place, fields in _groups(script):
+        if row := _row(fields):
+            lists.setdefault(place, []).append(row)
+    return "".join(f"<ul>{''.join(rows)}</ul>" for rows in lists.values() if len(rows) > 2 or "<time>" in rows[0])
+
+
+def _groups(script: str) -> Iterator[tuple[object, Fields]]:
+    """The values directly inside each pair of brackets, with the keys that lead to it."""
+    stack: list[tuple[str, Fields]] = [("", [])]
+    key, joined = "", False
+    for found in _TOKEN.finditer(script):
+        token, mark = found[1], (found[2] or "").strip()
+        if token is None and found[0] in "[{(":
+            stack.append((key, []))
+        elif token is None and len(stack) > 1:
+            if len(fields := stack[-1][1]) > 1:
+                yield (len(stack), *(name for name, _ in stack[-4:] if not name.isdigit())), fields
+            name, _ = stack.pop()
+            if len(fields) <= 2 and _TITLE_KEY.search(name):  # {"title": {"rendered": "…"}}
+                stack[-1][1].extend((name, text) for _, text in fields[:1])
+        elif token and mark == ":":
+            key = token.strip("\"'")
+            continue
+        elif token and not (mark or joined) and len(stack[-1][1]) < _MOST_FIELDS:
+            if token[0] in "\"'":
+                stack[-1][1].append((key, unescape(token[1:-1]).strip()))
+            elif token.isdecimal():
+                stack[-1][1].append((key, token))
+        key, joined = "", mark == "+"
+
+
+def _row(fields: Fields) -> str:
+    # The shortest key is the plainest: `url` before `shareUrl`, `title` before `subTitle`.
+    own = sorted(
+        ((key, text) for key, text in fields if not _NOT_THE_RECORD.search(key)), key=lambda field: len(field[0])
+    )
+    urls = [(key, text) for key, text in own if _ADDRESS.fullmatch(text) and not _MEDIA.search(text)]
+    texts = [(key, text) for key, text in own if not _ADDRESS.fullmatch(text) and not _DAY.fullmatch(text)]
+    titles = [text for key, text in texts if text and _TITLE_KEY.search(key)]
+    titles = titles or [text for _, text in texts if 6 <= len(text) <= 120 and _HEADLINE.search(text)]
+    if not urls or not titles:
+        return ""
+    url = min(urls, key=lambda field: not _URL_KEY.search(field[0]))[1]
+    date = next(filter(None, (_date(key, text) for key, text in own)), "")
+    summary = next((text for key, text in texts if _SUMMARY_KEY.search(key)), "")
+    link = f'<a href="{escape(url)}">{_plain(titles[0])}</a>'
+    return f"<li>{link}{f'<time>{escape(date)}</time>' if date else ''}<p>{_plain(summary)}</p></li>"
+
+
+def _date(key: str, text: str) -> str:
+    if _DATE_KEY.search(key) and re.fullmatch(r"1[0-9]{9}(?:[0-9]{3})?", text):
+        return f"{datetime.fromtimestamp(int(text[:10]), CHINA):%Y-%m-%d %H:%M}"
+    return text if _DAY.fullmatch(text) else ""
+
+
+def _plain(text: str) -> str:
+    return _CONTROL.sub(" ", re.sub(r"<[^<>]*>", "", text)).replace("<", "&lt;")
