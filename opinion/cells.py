@@ -27,9 +27,9 @@ def is_nothing(text: str) -> bool:
 
 def read_count(text: str) -> int:
     """1,234, 1 234, 12.0, 1.2万 and 10万+ are all counts."""
-    text = unicodedata.normalize("NFKC", text).lower().lstrip("'")
     if is_nothing(text) or text in _BARE_BUTTONS:
         return 0
+    text = unicodedata.normalize("NFKC", text).lower().lstrip("'")
     if re.fullmatch(r"\d(?:\.\d+)?e\+?\d\d?", text):
         text = f"{float(text):.0f}"
     found = _COUNT.fullmatch(text) if len(text) < 20 else None

@@ -47,6 +47,7 @@ class DocumentFile:
     report: Callable[[str], None]
     dates: Dates = field(default_factory=Dates)
     line: int = 0  # The one being read.
+    textless: int = 0  # Rows passed over, such as totals.
 
     def __iter__(self) -> Iterator[Document]:
         for self.line, record in self._records():
@@ -66,8 +67,14 @@ class DocumentFile:
             if first.startswith("{") or {".jsonl", ".ndjson"} & {suffix.lower() for suffix in self.path.suffixes}:
                 numbered = enumerate(read_lines(self.path), 1)
                 return ((number, line) for number, line in numbered if line.strip() and not _is_comment(line))
-        rows = read_table(self.path, COLUMNS, required=["body"])
-        return ((number, {name: _unguarded(cell) for name, cell in row.items()}) for number, row in rows)
+        return self._table()
+
+    def _table(self) -> Iterator[tuple[int, object]]:
+        for number, row in read_table(self.path, COLUMNS, required=["body"]):
+            if row["body"] or row["title"] or row["url"].startswith("http"):
+                yield number, {name: _unguarded(cell) for name, cell in row.items()}
+            else:
+                self.textless += 1
 
     def _document(self, record: Mapping[str, Any]) -> Document:
         values = {name: record[heading] for name, heading in _headings(tuple(record)).items()}
@@ -108,7 +115,7 @@ def _headings(keys: tuple[str, ...]) -> dict[str, str]:
 
 
 def _is_comment(line: str) -> bool:
-    return line.lstrip().startswith(("#", "//"))
+    return line.lstrip().startswith(("#", "//", "```"))
 
 
 def _parsed(line: object) -> dict[str, Any]:

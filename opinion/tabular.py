@@ -1,5 +1,6 @@
 """Users' files as they really save them: text in any usual encoding, and tables in CSV, TSV or a workbook."""
 
+import codecs
 import csv
 import gzip
 import io
@@ -10,6 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
+from typing import cast
 
 from opinion.model import OpinionError
 
@@ -20,6 +22,8 @@ LONGEST_LINE = 8_000_000  # Characters.
 LARGEST_TEXT = 64_000_000  # Characters of a file that is read whole.
 _HEAD = 30  # The header lies within this many rows that hold anything.
 _SEPARATORS = ",\t;|，"
+_UNREADABLE = "\udfff"  # No codec gives this, so it marks the line of a bad byte.
+codecs.register_error("opinion.mark", lambda error: (_UNREADABLE, cast(UnicodeDecodeError, error).end))
 
 
 @contextmanager
@@ -31,17 +35,17 @@ def reading(path: Path) -> Iterator[None]:
         raise OpinionError(f"{path} is damaged or cut short ({error}). Use another copy.") from error
     except OSError as error:
         raise OpinionError(f"{path} cannot be read ({error.strerror}). Check its name and permissions.") from error
-    except UnicodeError as error:
-        raise OpinionError(f"{path} is not text in UTF-8, UTF-16, GBK or Big5. Save it as UTF-8.") from error
 
 
 def read_lines(path: str | Path) -> Iterator[str]:
     """The lines of a text file of any size, each with a plain line end."""
     path = Path(path)
-    with reading(path), io.TextIOWrapper(_open(path), _encoding(path)) as file:
+    with reading(path), io.TextIOWrapper(_open(path), _encoding(path), errors="opinion.mark") as file:
         for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
             if len(line) == LONGEST_LINE:
                 raise OpinionError(f"{path}, line {number} is longer than {LONGEST_LINE:,} characters. Split it.")
+            if _UNREADABLE in line:
+                raise OpinionError(f"{path}, line {number} is not UTF-8, UTF-16, GBK or Big5. Save the file as UTF-8.")
             yield line.lstrip("\ufeff")
 
 
@@ -66,7 +70,9 @@ def _encoding(path: Path) -> str:
         blocks = iter(lambda: file.read(65_536) + file.readline(4 * LONGEST_LINE), b"")
         sample = next((block for block in blocks if not block.isascii()), b"")
     sample += b"\0" * (len(sample) % 2 * sample.endswith(b"\0\n"))  # UTF-16 ends its lines with two bytes.
-    best = from_bytes(sample, cp_isolation=["utf_8", "gb18030", "cp950", "utf_16"], threshold=1.0).best()
+    matches = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "gb18030", "cp950"], threshold=1.0)
+    # A few words read as well in Big5 as in GBK, which is far more usual.
+    best = min(matches, key=lambda match: (round(match.chaos, 1), match.encoding == "cp950"), default=None)
     return best.encoding if best else "utf_8"
 
 
@@ -86,7 +92,7 @@ def read_table(
     sheets = _sheets(path) if is_workbook(path) else [_text_rows(path, _separator(path, headings))]
     has_header = False
     for sheet in sheets:
-        rows = (line for line in sheet if any(line[1]))
+        rows = (line for line in sheet if any(line[1]) and not line[1][0].startswith("```"))
         head = list(islice(rows, _HEAD))
         start = max(range(len(head)), key=lambda place: headings.fit(head[place][1]), default=0)
         if head and headings.fit(header := head[start][1]):

@@ -1,5 +1,6 @@
 """`opinion backup` and `opinion restore`."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,8 @@ import typer
 from opinion.cli.progress import progress
 from opinion.config import load_config
 from opinion.files import replacing
+from opinion.frontier import open_frontier
+from opinion.frontier.binding import unbind
 from opinion.model import OpinionError, wall_clock
 from opinion.store import open_store
 from opinion.store.backup import check_backup, restore_backup, saved_tables, write_backup
@@ -36,12 +39,14 @@ def restore(
 ) -> None:
     """Read a backup into the store that OPINION_HOME or MONGO_URI names. Stop the workers first."""
     counts = check_backup(file)
-    with open_store(load_config()) as store:
+    config = load_config()
+    with open_store(config) as store, closing(open_frontier(config)) as frontier:
         if not replace and (used := [table.name for table in saved_tables() if store.count(table, at_most=1)]):
             raise OpinionError(
                 f"The store at {store.location} already holds data ({', '.join(used)}). "
                 "Restore into an empty one, or add --replace to delete that data."
             )
+        unbind(frontier)  # It would take pages for done that the backup does not hold.
         with progress("Restoring", lambda: sum(counts.values())) as advance:
             restore_backup(store, file, advance)
     print(f"Restored {_summary(counts)} to {store.location}.")

@@ -14,6 +14,7 @@ import typer
 from opinion.cells import Dates
 from opinion.cli.options import TopicName, moment
 from opinion.cli.progress import progress
+from opinion.cli.terminal import printable
 from opinion.config import load_config
 from opinion.imports import DocumentFile
 from opinion.ingest import ingest_each
@@ -54,7 +55,7 @@ def import_documents(
     def note(kind: str, message: str) -> None:
         counts[kind] += 1
         if counts[kind] <= _SHOWN:
-            print(message, file=sys.stderr)
+            print(printable(message), file=sys.stderr)
 
     with open_store(config) as store, _on_disk(file) as path:
         followed = current_topic(store, topic, config)
@@ -71,6 +72,8 @@ def import_documents(
                     counts[result] += 1
     parts = [f"{counts[result]:,} {words}" for result, words in _SAID.items() if counts[result] or result == "new"]
     print(f"Read {counts.total() - counts['unread']:,} documents for {followed.name}: {', '.join(parts)}.")
+    if documents.textless:
+        print(f"Rows with no text, left out: {documents.textless:,}.")
     if any(counts[reason] for reason in Reason):
         print("To keep documents whatever their topic or age, add --all.")
     if counts["unread"]:

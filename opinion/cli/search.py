@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from opinion.cli.options import Since, TopicName, Until, period, stored_topic
+from opinion.cli.terminal import printable
 from opinion.config import load_config
 from opinion.model import CHINA, wall_clock
 from opinion.store import open_store
@@ -16,7 +17,6 @@ from opinion.store.base import Row
 from opinion.store.snippets import Piece, highlight, snippet
 
 Only = Annotated[str | None, typer.Option(help="Only stories with this value.")]
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # A crawled title must not steer a terminal.
 
 
 def search(
@@ -82,6 +82,5 @@ def _show(row: Row, phrases: list[str]) -> None:
 
 def _styled(pieces: list[Piece], bold: bool | None = None, dim: bool | None = None) -> str:
     return "".join(
-        typer.style(_CONTROLS.sub(" ", text), fg="red" if is_match else None, bold=bold, dim=dim)
-        for text, is_match in pieces
+        typer.style(printable(text), fg="red" if is_match else None, bold=bold, dim=dim) for text, is_match in pieces
     )

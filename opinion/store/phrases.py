@@ -10,7 +10,7 @@ WORD = re.compile(r"[a-z0-9À-ɏ]+")
 
 
 def text_of(table: Table, row: Row) -> str:
-    return normalise("\n".join(row.get(field) or "" for field in table.text))
+    return "\n".join(normalise(row.get(field) or "") for field in table.text)
 
 
 def alternatives(phrase: str) -> list[str]:

@@ -17,6 +17,7 @@ _BODY = re.compile(
     r"公司|集团|厂|店|超市|商行|餐厅|食堂|合作社|大学|学院|[中小]学|学校|幼儿园|医院|银行|牌|inc|ltd|llc|company|universit"
 )
 _CREDIT = re.compile(r"记者|编辑|作者|来源|转载|据$|报道|通讯员|reporter|editor|source")
+_DIGIT = re.compile("[0-9]")
 _DIGITS = dict(zip("〇零一二三四五六七八九", (0, *range(10)), strict=True))
 _NUMBER_STARTS = frozenset(f"0123456789{NUMERALS}")
 _UNITS = {"十": 10, "百": 100, "千": 1000}
@@ -38,14 +39,15 @@ class Term(NamedTuple):
 
 
 def facts_differ(one: Wording, other: Wording, alignment: Alignment) -> bool:
-    if _other_figures(one, other):
+    replaced = list(alignment.replacements())
+    if any(_DIGIT.search("".join(one.tokens[here])) for here, _ in replaced) and _other_figures(one, other):
         return True
     titles = slice(0, len(one.title)), slice(0, len(other.title))
     for mine, theirs in _swaps(one, one.title, other, other.title, *titles):
         if _other_number(mine, theirs):
             return True
     corrections = alignment.shared // WORDS_FOR_A_CORRECTION
-    for gaps in alignment.replacements():
+    for gaps in replaced:
         for mine, theirs in _swaps(one, one.tokens, other, other.tokens, *gaps):
             corrections -= _other_number(mine, theirs)
             if corrections < 0 or _other_name(mine, theirs):

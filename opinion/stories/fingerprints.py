@@ -10,7 +10,7 @@ from heapq import nlargest
 from simhash import Simhash
 from xxhash import xxh3_64_digest
 
-from opinion.stories.wording import TOKEN, own_words
+from opinion.stories.wording import own_words
 
 _CLAUSE = re.compile(r"\w{4,}+(?:(?<=[a-z]) \w++)*+|[a-z]++(?: \w++)++")
 _LONGEST = 8
@@ -25,7 +25,11 @@ def fingerprints(body: str) -> list[str]:
     clauses = [clause for clause in dict.fromkeys(_CLAUSE.findall(text)) if len(clause) >= _SHORTEST]
     chosen = nlargest(_LONGEST, clauses, key=len)
     chosen += nlargest(_FROM_THE_LEAD, (clause for clause in clauses[:_LEAD] if clause not in chosen), key=len)
-    if len(chosen) < _LONGEST:
-        chosen.append(text)
-    features = (tokens for part in chosen if len(tokens := TOKEN.findall(part)) > 2)
-    return list(dict.fromkeys(f"{Simhash(tokens, hashfunc=xxh3_64_digest).value:016x}" for tokens in features))
+    if len(chosen) < _LONGEST and len(whole := "".join(re.findall(r"\w+", text))) >= _SHORTEST:
+        chosen.append(whole)
+    return list(dict.fromkeys(map(_simhash, chosen)))
+
+
+def _simhash(clause: str) -> str:
+    features = clause.split() if clause.isascii() else list(clause)
+    return f"{Simhash(features, hashfunc=xxh3_64_digest).value:016x}"

@@ -11,7 +11,7 @@ from opinion.text.normalise import normalise
 
 RUN = 4  # This many tokens in a row count as shared wording.
 NUMERALS = "〇零一二三四五六七八九十百千"
-TOKEN = re.compile(rf"[a-zß-ɏ]+|\d+(?:\.\d+|,\d{{3}}(?!\d))*|[{NUMERALS}]+|[^\W_]")
+_TOKEN = re.compile(rf"[^\W\0-ɏ{NUMERALS}]|[a-zß-ɏ]+|[0-9]+(?:\.[0-9]+|,[0-9]{{3}}(?![0-9]))*|[{NUMERALS}]+")
 _POST_MARKUP = re.compile(r"https?://[!-~]+|@[\w-]{1,30}|#[^#\n]{1,40}#|#[a-z0-9_]+|\[[^\W\d]{1,6}\]")
 
 
@@ -23,8 +23,8 @@ def own_words(body: str) -> str:
 
 class Wording:
     def __init__(self, title: str, body: str) -> None:
-        self.title: list[str] = TOKEN.findall(normalise(title))
-        self.tokens: list[str] = TOKEN.findall(own_words(body))
+        self.title: list[str] = _TOKEN.findall(normalise(title))
+        self.tokens: list[str] = _TOKEN.findall(own_words(body))
         codes = np.fromiter(map(hash, self.tokens), np.int64, len(self.tokens))
         count = max(len(codes) - RUN + 1, 0)
         runs = codes[:count]
