@@ -12,13 +12,14 @@ from typing import Annotated, get_args
 
 import typer
 
+from opinion.cli.terminal import printable
 from opinion.config import Config, load_config
 from opinion.model import CHINA, OpinionError, wall_clock
 from opinion.sources.health import source_health
 from opinion.sources.kinds import addresses_of
 from opinion.sources.lists import declare, read_sources
 from opinion.sources.preview import Preview, try_source, work_out
-from opinion.sources.state import forget_source
+from opinion.sources.state import forget_source, retire_unused
 from opinion.store import open_store
 from opinion.store.base import Store
 from opinion.store.topic_edits import add_sources, remove_source
@@ -42,6 +43,7 @@ class _Opened:
 
     def save(self, sources: Sequence[Source]) -> None:
         add_sources(self.store, self.topic.name, self.config, sources)
+        retire_unused(self.store, current_topic(self.store, self.topic.name, self.config))
 
     def source(self, name: str) -> Source:
         for source in self.topic.sources:
@@ -81,10 +83,10 @@ def add(
         )
         _show(found)
         if found.error and not force:
-            raise OpinionError(f"Not added: {found.error}.")
+            raise OpinionError(f"Not added: {printable(found.error)}.")
         if not dry_run:
             opened.save([found.source])
-            print(f"Saved {found.source.name} in {opened.topic.name}.")
+            _say(f"Saved {found.source.name} in {opened.topic.name}.")
 
 
 @app.command("import")
@@ -101,8 +103,8 @@ def import_sources(file: Path, topic: TopicName) -> None:
         ]
         opened.save(new)
     for source in new:
-        print(f"{source.name}\t{source.url}")
-    print(f"Added {len(new)}; {len(listed) - len(new)} known already. Try them with `opinion source check`.")
+        _say(f"{source.name}\t{source.url}")
+    _say(f"Added {len(new)}; {len(listed) - len(new)} known already. Try them with `opinion source check`.")
 
 
 @app.command()
@@ -112,13 +114,13 @@ def check(topic: TopicName, names: Annotated[list[str] | None, typer.Argument()]
         by_host = defaultdict(list)
         for source in map(opened.source, names) if names else _enabled(opened.topic):
             by_host[host_of(addresses_of(source, opened.config)[0])].append(source)
-        print(f"{'status':7}{'records':>8}  {'newest':17} source")
+        _say(f"{'status':7}{'records':>8}  {'newest':17} source")
         failed = 0
         for previews in pool.map(lambda sources: _check_host(opened, sources), by_host.values()):
             for found in previews:
                 status = "failed" if found.error else "stale" if found.warning else "ok"
                 cause = f": {found.error or found.warning}" if status != "ok" else ""
-                print(f"{status:7}{len(found.records):8}  {_time(found.newest):17} {found.source.name}{cause}")
+                _say(f"{status:7}{len(found.records):8}  {_time(found.newest):17} {found.source.name}{cause}")
                 failed += status != "ok"
     raise typer.Exit(min(failed, 1))
 
@@ -128,10 +130,10 @@ def list_sources(topic: TopicName) -> None:
     """List the sources, with their health and next check."""
     with _open(topic) as opened:
         healths = source_health(opened.store, opened.topic, wall_clock())
-    print(f"{'state':8}{'kind':10}{'next check':17} source")
+    _say(f"{'state':8}{'kind':10}{'next check':17} source")
     for health in healths:
         words = dict.fromkeys(filter(None, (health.name, health.source.url, health.detail)))
-        print(f"{health.state:8}{health.source.kind:10}{_time(health.next_check):17} {'  '.join(words)}")
+        _say(f"{health.state:8}{health.source.kind:10}{_time(health.next_check):17} {'  '.join(words)}")
 
 
 @app.command()
@@ -142,14 +144,14 @@ def enable(
 ) -> None:
     """Turn a source on."""
     _change(topic, name, {"enabled": True} | ({"ignore_robots": True} if ignore_robots else {}))
-    print(f"{name} is on.")
+    _say(f"{name} is on.")
 
 
 @app.command()
 def disable(name: str, topic: TopicName) -> None:
     """Turn a source off, and keep its place."""
     _change(topic, name, {"enabled": False})
-    print(f"{name} is off.")
+    _say(f"{name} is off.")
 
 
 @app.command()
@@ -159,7 +161,7 @@ def remove(name: str, topic: TopicName) -> None:
         source = opened.source(name)
         remove_source(opened.store, opened.topic.name, opened.config, source.name)
         forget_source(opened.store, opened.topic.name, source.name)
-    print(f"Removed {source.name}.")
+    _say(f"Removed {source.name}.")
 
 
 def _change(topic: str, name: str, changes: dict[str, bool]) -> None:
@@ -185,14 +187,18 @@ def _check_host(opened: _Opened, sources: list[Source]) -> list[Preview]:
 
 def _show(found: Preview) -> None:
     if found.records or not found.error:
-        print(f"{found.source.kind}: {found.source.url or found.source.name}, {len(found.records)} records")
+        _say(f"{found.source.kind}: {found.source.url or found.source.name}, {len(found.records)} records")
     for record in found.records[:RECORDS_SHOWN]:
-        print(f"  {_time(record.published):17} {''.join(filter(str.isprintable, record.title))}  {record.url}")
+        _say(f"  {_time(record.published):17} {record.title}  {record.url}")
     if found.warning:
-        print(f"Warning: {found.warning}.")
+        _say(f"Warning: {found.warning}.")
     if found.feeds and found.source.url not in found.feeds:
-        print(f"The page also advertises a feed with other records: {found.feeds[0]}")
+        _say(f"The page also advertises a feed with other records: {found.feeds[0]}")
 
 
 def _time(moment: datetime | None) -> str:
     return f"{moment.astimezone(CHINA):%Y-%m-%d %H:%M}" if moment else "-"
+
+
+def _say(line: str) -> None:
+    print(printable(line), flush=True)

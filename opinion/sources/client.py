@@ -10,8 +10,9 @@ from urllib import request as urllib_request
 import httpx
 from ada_url import URL, join_url
 from protego import Protego
+from w3lib.html import get_meta_refresh
 
-from opinion.addresses import ROBOTS_NAME, USER_AGENT, AddressRule
+from opinion.addresses import ROBOTS_NAME, USER_AGENT, AddressRule, endpoint
 from opinion.config import Config
 from opinion.model import Reason
 from opinion.sources.protocol import Fetch, Fetched, FetchFailed, Found, Result, Steps
@@ -20,6 +21,7 @@ from opinion.urls import host_of, web_url
 LARGEST = 20 * 2**20
 SECONDS = 30
 REDIRECTS = 10
+QUICK_REFRESH = 5
 REDIRECTING = (301, 302, 303, 307, 308)
 
 
@@ -80,9 +82,9 @@ class Client:
             if not request.ignore_robots and not self._robots_of(url).can_fetch(url, ROBOTS_NAME):
                 raise FetchFailed(Reason.ROBOTS, f"robots.txt of {host_of(url)} disallows this page")
             reply = self._exchange(request)
-            if not (request.follow_redirects and reply.status in REDIRECTING and "location" in reply.headers):
+            if not (request.follow_redirects and (location := _location(reply))):
                 return reply
-            request = _redirected(request, reply)
+            request = _redirected(request, reply, location)
         raise FetchFailed(Reason.REDIRECT_LOOP, f"{host_of(request.url)} redirects without end")
 
     def _robots_of(self, url: str) -> Protego:
@@ -120,7 +122,7 @@ class Client:
                 self._pools[proxy] = httpx.HTTPTransport(proxy=proxy)
             sent = httpx.Request(request.method, url, headers=headers, content=request.body or None, extensions=options)
             response = self._pools[proxy].handle_request(sent)
-            return Fetched(url, response.status_code, dict(response.headers), _read(response, host))
+            return Fetched(url, response.status_code, _headers(response), _read(response, host))
         except (httpx.LocalProtocolError, httpx.InvalidURL, UnicodeError):  # Their messages can quote a credential.
             raise FetchFailed(Reason.NETWORK_ERROR, f"the request to {host} has an invalid address or header") from None
         except (httpx.HTTPError, OSError) as error:
@@ -137,6 +139,10 @@ class Client:
         return proxy if "://" in proxy else f"http://{proxy}"
 
 
+def _headers(response: httpx.Response) -> dict[str, str]:
+    return {name: "\n".join(response.headers.get_list(name)) for name in response.headers}
+
+
 def _read(response: httpx.Response, host: str) -> bytes:
     body, deadline = bytearray(), time.monotonic() + SECONDS
     try:
@@ -151,13 +157,21 @@ def _read(response: httpx.Response, host: str) -> bytes:
     return bytes(body)
 
 
-def _redirected(request: Fetch, reply: Fetched) -> Fetch:
+def _location(reply: Fetched) -> str | None:
+    if reply.status in REDIRECTING:
+        return reply.headers.get("location")
+    wait, target = get_meta_refresh(replace(reply, body=reply.body[:4096]).text(), reply.url)
+    return target if wait is not None and wait < QUICK_REFRESH and target != reply.url else None
+
+
+def _redirected(request: Fetch, reply: Fetched, location: str) -> Fetch:
     try:
-        url = join_url(reply.url, reply.headers["location"])
+        url = join_url(reply.url, location)
     except ValueError:
         raise FetchFailed(Reason.NOT_A_PAGE, f"{host_of(reply.url)} redirects to an invalid address") from None
     resent = request.method == "GET" or reply.status in (307, 308)
-    dropped = ("cookie", "authorization") if resent else ("cookie", "authorization", "content-type")
+    dropped = [] if endpoint(url) == endpoint(request.url) else ["cookie", "authorization"]
+    dropped += [] if resent else ["content-type"]
     headers = {name: value for name, value in request.headers.items() if name.lower() not in dropped}
     request = replace(request, url=url, headers=headers)
     return request if resent else replace(request, method="GET", body=b"")

@@ -16,8 +16,9 @@ from opinion.sources.index import check_page
 from opinion.sources.json_list import json_records
 from opinion.sources.listed import expect_json, kind_of
 from opinion.sources.paging import Sheet, counted_on
-from opinion.sources.protocol import Fetch, Fetched, SourceFailed, Trouble
+from opinion.sources.protocol import Fetch, Fetched
 from opinion.sources.replies import dig, excerpt, objects_at, parse_json
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 from opinion.topics.source import Engine, JsonFields
 

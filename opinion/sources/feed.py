@@ -6,7 +6,8 @@ import feedparser
 
 from opinion.extraction.page import Page
 from opinion.sources.paging import Sheet
-from opinion.sources.protocol import Fetch, Fetched, SourceFailed, Trouble
+from opinion.sources.protocol import Fetch, Fetched
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit, plain
 from opinion.urls import web_url
 

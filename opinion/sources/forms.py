@@ -19,6 +19,7 @@ _OTHER_PURPOSE = re.compile(
     r"|captcha|登\s*[录陆]|注\s*册|评论|留言|回复|订阅|订单|下单|购买|支付|投票|报名|验证码|手机号|身份证|发表",
     re.IGNORECASE,
 )
+_VERB_FIELDS = ("action", "act", "a", "op", "do", "mod", "method", "cmd", "task")
 _TEXT = ("text", "search", "")
 _BUTTONS = ("submit", "image", "button", "reset")
 _HARMLESS = (*_TEXT, *_BUTTONS, "hidden", "radio", "checkbox", "date")
@@ -61,7 +62,8 @@ def _read(page: Page, form: etree._Element) -> SearchForm | None:
     method = "POST" if form.get("method", "").strip().upper() == "POST" else "GET"
     says_search = _SEARCH.search(wording) or (box is not None and method == "GET")
     action = Resolver(page).resolve(form.get("action", "")) if form.get("action", "").strip("# ") else page.url
-    if not says_search or _OTHER_PURPOSE.search(wording) or not action:
+    verbs = [control.get("value", "") for control in controls if control.get("name", "").lower() in _VERB_FIELDS]
+    if not says_search or _OTHER_PURPOSE.search(" ".join([wording, *verbs])) or not action:
         return None
     fields = [field for control in controls if _type(control) not in _BUTTONS and (field := _value(control))]
     fields += [field for button in buttons[:1] if _type(button) == "submit" and (field := _value(button))]

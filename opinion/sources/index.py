@@ -8,9 +8,10 @@ from opinion.extraction.links import read_links
 from opinion.extraction.page import Page
 from opinion.model import Reason, Record
 from opinion.sources.paging import Sheet
-from opinion.sources.protocol import Fetch, SourceFailed, Trouble
+from opinion.sources.protocol import Fetch
 from opinion.sources.replies import parse_json
 from opinion.sources.snapshot import Snapshot
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit, plain
 from opinion.store.rules import find_rule, read_list_by_rule
 from opinion.urls import domain_of, host_of
@@ -49,6 +50,8 @@ def read_index(visit: Visit, snapshot: Snapshot, page: Page, number: int) -> She
 def check_page(page: Page, ends_list: bool = False) -> Article:
     """Fail on a block, login or error page. With `ends_list`, a missing page is only the end of the list."""
     article = read_article(page)
+    if article.problem is Reason.NEEDS_SCRIPTS and _headlines(page):  # Its records are embedded in a script.
+        return article
     if article.problem and not (ends_list and article.problem is Reason.NOT_FOUND):
         raise SourceFailed(*_PROBLEMS[article.problem])
     return article

@@ -8,8 +8,8 @@ from urllib.parse import quote
 from opinion.extraction.lists import read_list
 from opinion.extraction.page import parse_page
 from opinion.model import Record
-from opinion.sources.protocol import SourceFailed, Trouble
 from opinion.sources.replies import dig, excerpt, objects_at
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 from opinion.topics.source import JsonFields
 

@@ -9,10 +9,11 @@ from opinion.sources.feed import read_feed
 from opinion.sources.index import check_page, read_index, unit_request
 from opinion.sources.json_list import check_for_refusal, json_records
 from opinion.sources.paging import Sheet, counted_on, declared_page, fill_in, walk
-from opinion.sources.protocol import Fetch, Fetched, Found, SourceFailed, Steps, Trouble
+from opinion.sources.protocol import Fetch, Fetched, Found, Steps
 from opinion.sources.replies import check_status, parse_json
 from opinion.sources.sitemap import GZIP, read_sitemap
 from opinion.sources.snapshot import Snapshot
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 from opinion.topics.source import Kind
 

@@ -9,11 +9,11 @@ from lxml import etree
 from pydantic import ValidationError
 
 from opinion.model import OpinionError
-from opinion.tabular import read_table, read_text
+from opinion.tabular import is_workbook, read_table, read_text
 from opinion.topics.source import Source
 from opinion.urls import canonical
 
-MOST_SOURCES = 5000
+MOST_SOURCES = 50_000
 LARGEST_FILE = 10 * 2**20
 COLUMNS = {
     "url": ("url", "address", "link", "feed", "feed url", "xmlurl", "网址", "地址", "链接", "网站地址", "栏目地址"),
@@ -26,6 +26,7 @@ COLUMNS = {
 }
 _SWITCHES = ("urgent", "on_topic", "render", "enabled")
 _WORDS = {"是": "yes", "√": "yes", "✓": "yes", "x": "yes", "1.0": "yes", "否": "no", "0.0": "no"}
+_ADDRESS_LINE = re.compile(r"(\w+://[^\s,;]+(?:[,;][!-~]+)?)(?:\s+#.*)?")
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?]\S*)?", re.IGNORECASE | re.ASCII)
 
 
@@ -47,7 +48,7 @@ def read_sources(path: Path) -> list[Source]:
         raise OpinionError(f"{path} is larger than 10 MB, too large for a list of sources.")
     sources: dict[str, Source] = {}
     names = set()
-    for line, cells in _outlines(path) if path.suffix.lower() in (".opml", ".xml") else _rows(path):
+    for line, cells in _outlines(path) if path.suffix.lower() in (".opml", ".xml") else _lines(path) or _rows(path):
         given = {name: cell for name, cell in cells.items() if cell}
         try:
             source = declare(**given)
@@ -62,6 +63,17 @@ def read_sources(path: Path) -> list[Source]:
     if not sources:
         raise OpinionError(f"{path} lists no source. It needs a column named url, or one address a line.")
     return list(sources.values())
+
+
+def _lines(path: Path) -> list[tuple[int, dict[str, str]]]:
+    """A plain list of addresses, if the file is one. A comma or semicolon there belongs to the address."""
+    if path.suffix.lower() in (".csv", ".tsv") or is_workbook(path):
+        return []
+    lines = [(number, text.strip()) for number, text in enumerate(read_text(path).split("\n"), 1)]
+    found = [(number, _ADDRESS_LINE.fullmatch(text)) for number, text in lines if "://" in text and text[0] != "#"]
+    bare = [(number, text) for number, text in lines if _BARE_HOST.fullmatch(text)]
+    addresses = [(number, address[1]) for number, address in found if address]
+    return [(number, {"url": url}) for number, url in sorted(addresses + bare)] if len(addresses) == len(found) else []
 
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:

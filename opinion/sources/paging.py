@@ -1,15 +1,16 @@
 """Reading a list page after page, back to the records that are already known."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from opinion.extraction.page import Page
 from opinion.model import Record
-from opinion.sources.protocol import Fetch, Fetched, Found, SourceFailed, Steps, Trouble
+from opinion.sources.protocol import Fetch, Fetched, Found, Steps
 from opinion.sources.replies import check_status
 from opinion.sources.snapshot import Snapshot, identity
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 
 FIRST_PAGES = 5
@@ -56,6 +57,8 @@ def walk(visit: Visit, snapshot: Snapshot, request: Fetch, reply: Fetched, read:
             if not fresh and not sheet.may_be_empty:
                 gone = "its list has vanished; the layout may have changed" if snapshot.known else "it lists no records"
                 raise SourceFailed(Trouble.NO_LIST, gone)
+        elif not sheet.records and _short_of_known(visit, snapshot, met.values()) and visit.doubts_the_end(snapshot):
+            return
         met |= fresh
         if not fresh or not sheet.following or _far_enough(visit, snapshot, list(fresh.values())):
             break
@@ -72,6 +75,10 @@ def page_limit(visit: Visit, snapshot: Snapshot) -> int:
     if snapshot.time is None:
         return visit.source.pages or FIRST_PAGES
     return max(visit.source.pages or 0, SEARCH_PAGES if visit.source.searches else CATCH_UP_PAGES)
+
+
+def _short_of_known(visit: Visit, snapshot: Snapshot, records: Iterable[Record]) -> bool:
+    return bool(snapshot.known) and not (visit.source.searches and any(map(snapshot.knows, records)))
 
 
 def _far_enough(visit: Visit, snapshot: Snapshot, records: Sequence[Record]) -> bool:

@@ -8,8 +8,10 @@ day, times a gain that rises in a burst and returns to 1.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from opinion.topics.source import Source
+if TYPE_CHECKING:
+    from opinion.topics.source import Source
 
 HOUR = 3600.0
 DAY = 24 * HOUR
@@ -24,12 +26,12 @@ class Limits:
     """In seconds. `pace` is the interval of a source that publishes one item an hour."""
 
     floor: float = 60.0
-    cap: float = 4 * HOUR
+    cap: float = HOUR
     pace: float = 600.0
 
 
-def limits_of(source: Source) -> Limits:
-    usual = Limits(floor=900.0, pace=HOUR) if source.searches else Limits()
+def limits_of(source: "Source") -> Limits:
+    usual = Limits(900.0, 4 * HOUR, HOUR) if source.searches or source.kind == "weibo_hot" else Limits()
     cap = 60 * source.max_minutes if source.max_minutes else math.inf
     if source.urgent:
         cap = min(cap, 120.0)

@@ -7,17 +7,16 @@ from opinion.config import Config
 from opinion.model import CHINA, Clock, Outage
 from opinion.sources.kinds import READERS
 from opinion.sources.plan import DAY, HOUR, limits_of
-from opinion.sources.protocol import PollResult, SourceFailed, Steps, Trouble
+from opinion.sources.protocol import PollResult, Steps
 from opinion.sources.snapshot import times_of
-from opinion.sources.state import load_state, save_state
+from opinion.sources.state import load_state, retire_unused, save_state
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
-from opinion.store.base import Range, Store
-from opinion.store.schema.sources import SNAPSHOTS
+from opinion.store.base import Store
 from opinion.topics.source import Source
 from opinion.topics.topic import Topic
 
 ARRIVALS_KEPT = 20
-UNUSED_SNAPSHOT_LIFE = 90 * DAY
 # The first pause after a refusal. It doubles with each further one, up to six hours.
 PAUSES = {
     Trouble.THROTTLED: HOUR / 4,
@@ -38,6 +37,9 @@ def poll(source: Source, topic: Topic, store: Store, config: Config, clock: Cloc
     now = state.checked = clock().timestamp()
     _note_arrivals(visit, now)
     state.due = _after_failure(visit, failure, now) if failure else _after_success(visit, now)
+    if state.topic_version != topic.version and source in topic.sources:
+        retire_unused(store, topic)
+    state.topic_version = topic.version
     save_state(store, state)
     return PollResult(datetime.fromtimestamp(state.due, CHINA), str(failure) if failure else None, visit.reached)
 
@@ -70,7 +72,6 @@ def _after_success(visit: Visit, now: float) -> float:
     state.succeeded, state.failures, state.trouble = now, 0, None
     state.detail = "; ".join(dict.fromkeys(visit.notes))[:500]
     state.records = state.records if visit.listed is None else visit.listed
-    visit.store.delete(SNAPSHOTS, {"source": state.key, "time": Range(high=now - UNUSED_SNAPSHOT_LIFE)})
     return state.plan.schedule(now, limits_of(visit.source))
 
 

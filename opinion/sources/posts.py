@@ -7,8 +7,9 @@ from datetime import datetime
 
 from opinion.model import Document, Record
 from opinion.sources.plan import DAY, HOUR
-from opinion.sources.protocol import Found, SourceFailed, Steps, Trouble
+from opinion.sources.protocol import Found, Steps
 from opinion.sources.snapshot import Snapshot
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 from opinion.text.normalise import normalise
 

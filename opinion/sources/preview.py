@@ -14,9 +14,10 @@ from opinion.sources.forms import find_search_form
 from opinion.sources.health import staleness
 from opinion.sources.lists import declare
 from opinion.sources.poll import attempt
-from opinion.sources.protocol import Found, Trouble
+from opinion.sources.protocol import Found
 from opinion.sources.snapshot import identity, times_of
-from opinion.sources.state import state_from_row
+from opinion.sources.state import state_of
+from opinion.sources.trouble import Trouble
 from opinion.sources.visit import Visit
 from opinion.store.base import Store
 from opinion.topics.source import Source
@@ -43,7 +44,7 @@ def try_source(
     source: Source, topic: Topic, store: Store, config: Config, clock: Clock, allow: Iterable[str] = ()
 ) -> Preview:
     """Read its first page. `allow` holds the URLs whose host and port may be private."""
-    visit = Visit(source, topic, store, config, clock, state_from_row(None, topic.name, source), trial=True)
+    visit = Visit(source, topic, store, config, clock, state_of(source, topic.name), trial=True)
     found: list[Found] = []
     with Client(config, allow) as client:
         failure = client.drive(attempt(visit), found.append)
@@ -56,7 +57,7 @@ def try_source(
         advertised_feeds(visit, page) if page else [],
         str(failure) if failure else None,
         failure.trouble if failure else None,
-        staleness(source, sorted(times_of(records), reverse=True), clock().timestamp()),
+        staleness(sorted(times_of(records), reverse=True), clock().timestamp()) if visit.state.has_rhythm else None,
         visit.title,
     )
 
@@ -82,7 +83,7 @@ def work_out(
         elif best.error and find_search_form(page) and not (form := tried(kind="form")).error:
             best = form
         elif not best.error and not best.records:
-            best = replace(best, error="it is a single article, not a list. Give the page that lists it")
+            best = replace(best, error="it is a single article. Give the page that lists it, or set its kind to page")
     return replace(best, source=best.source.model_copy(update={"name": _name(source, best, topic)}))
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
 from typing import Any, TypeVar
 
 from w3lib.encoding import html_to_unicode, http_content_type_encoding
@@ -30,7 +29,7 @@ class Fetch:
 class Fetched:
     url: str  # After redirects.
     status: int
-    headers: Mapping[str, str] = field(repr=False)  # Names in lower case.
+    headers: Mapping[str, str] = field(repr=False)  # Names in lower case; a repeated one has a value a line.
     body: bytes = field(repr=False)
 
     @property
@@ -67,29 +66,6 @@ class PollResult:
     next_due: datetime
     error: str | None
     reached: bool  # A server answered.
-
-
-class Trouble(StrEnum):
-    """What is wrong with a source."""
-
-    UNREACHABLE = "unreachable"
-    ERROR = "error"
-    THROTTLED = "throttled"
-    BLOCKED = "blocked"
-    LOGIN = "login"
-    ROBOTS = "robots"
-    NO_LIST = "no_list"
-    BUDGET = "budget"
-    STALE = "stale"
-
-
-class SourceFailed(OpinionError):
-    """Ends a poll, and leaves the snapshot and cursor as they were."""
-
-    def __init__(self, trouble: Trouble, message: str, retry_at: datetime | None = None) -> None:
-        super().__init__(message)
-        self.trouble = trouble
-        self.retry_at = retry_at
 
 
 Result = TypeVar("Result")

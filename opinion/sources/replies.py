@@ -7,7 +7,8 @@ from typing import Any
 import orjson
 
 from opinion.model import Reason
-from opinion.sources.protocol import Fetched, FetchFailed, SourceFailed, Trouble
+from opinion.sources.protocol import Fetched, FetchFailed
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.text.dates import parse_date
 from opinion.urls import host_of
 

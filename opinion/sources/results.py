@@ -10,7 +10,8 @@ from opinion.extraction.page import Page
 from opinion.model import Record
 from opinion.sources.index import check_page
 from opinion.sources.paging import Sheet
-from opinion.sources.protocol import Fetch, SourceFailed, Trouble
+from opinion.sources.protocol import Fetch
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.urls import domain_of, host_of, web_url
 
 _NOTHING_FOUND = re.compile(

@@ -13,9 +13,10 @@ from opinion.sources.feed import read_feed
 from opinion.sources.listed import kind_of, read_json
 from opinion.sources.paging import Sheet, declared_page, fill_in, walk
 from opinion.sources.plan import DAY, HOUR
-from opinion.sources.protocol import Fetch, Fetched, SourceFailed, Steps, Trouble
+from opinion.sources.protocol import Fetch, Fetched, Steps
 from opinion.sources.results import read_results, unwrapped
 from opinion.sources.snapshot import Snapshot
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 
 GDELT_REACH = 89 * DAY
@@ -53,7 +54,8 @@ def _request(visit: Visit, snapshot: Snapshot, query: str) -> Fetch:
         address.pathname = address.pathname.rstrip("/") + "/search"
     if source.engine == "gdelt" and " " in query and not set('":(') & set(query):
         query = f'"{query}"'
-    since = datetime.fromtimestamp(max((snapshot.time or now - DAY) - 2 * HOUR, now - GDELT_REACH), UTC)
+    start = snapshot.newest or snapshot.cursor.setdefault("start", now - DAY)  # An empty reply moves neither.
+    since = datetime.fromtimestamp(max(start - 2 * HOUR, now - GDELT_REACH), UTC)
     own = dict(parse_qsl(address.search[1:]))  # The source's own parameters win.
     address.search = service.parameters.format(query=quote(query, safe=""), since=f"{since:%Y%m%d%H%M%S}")
     headers = {"Referer": service.referer} if service.referer else {}

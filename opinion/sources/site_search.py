@@ -3,16 +3,17 @@
 import re
 from dataclasses import replace
 from functools import partial
-from http.cookies import SimpleCookie
 
-from opinion.addresses import endpoint
+import httpx
+
 from opinion.extraction.page import Page
 from opinion.sources.forms import SearchForm, find_search_form
 from opinion.sources.index import check_page
 from opinion.sources.paging import Sheet, declared_page, walk
-from opinion.sources.protocol import Fetch, Fetched, SourceFailed, Steps, Trouble
+from opinion.sources.protocol import Fetch, Fetched, Steps
 from opinion.sources.replies import check_status
 from opinion.sources.results import read_results
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit, plain
 
 _PAGE_FIELD = re.compile(r"(?:cur(?:rent)?_?)?page(?:_?(?:no|num|number|index))?|p|pn", re.IGNORECASE)
@@ -32,15 +33,13 @@ def read_form(visit: Visit) -> Steps[None]:
 
 
 def _ask(visit: Visit, form: SearchForm, form_reply: Fetched, query: str) -> Steps[None]:
-    session: dict[str, str] = {}
+    session = httpx.Cookies()
 
     def prepared(request: Fetch, after: Fetched) -> Fetch:
         """Forms tie their tokens and result pages to a session, so its cookie goes back to the site that set it."""
-        if endpoint(after.url) == endpoint(form_reply.url):
-            session.update(
-                {name: part.coded_value for name, part in SimpleCookie(after.headers.get("set-cookie")).items()}
-            )
-        cookie = "; ".join(map("=".join, session.items())) if endpoint(request.url) == endpoint(form_reply.url) else ""
+        given = [("set-cookie", line) for line in after.headers.get("set-cookie", "").splitlines()]
+        session.extract_cookies(httpx.Response(200, headers=given, request=httpx.Request("GET", after.url)))
+        cookie = httpx.Request("GET", request.url, cookies=session).headers.get("cookie")
         headers = {**request.headers, "Referer": form_reply.url, **({"Cookie": cookie} if cookie else {})}
         return replace(request, headers=headers, render=visit.source.render and request.method == "GET")
 
@@ -59,4 +58,5 @@ def _resubmitted(form: SearchForm, page: Page, query: str, number: int) -> Fetch
     """For pagers whose script sets a hidden field and sends the form again."""
     names = [*(name for name, _ in form.fields), *(box.get("name", "") for box in page.root.iter("input"))]
     field = next(filter(_PAGE_FIELD.fullmatch, names), None)
-    return form.submit(query, **{field: str(number)}) if field else None
+    counts_from_zero = (field, "0") in form.fields
+    return form.submit(query, **{field: str(number - counts_from_zero)}) if field else None

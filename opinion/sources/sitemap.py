@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from lxml import etree
 
 from opinion.model import Record
-from opinion.sources.protocol import Fetch, Fetched, Found, SourceFailed, Steps, Trouble
+from opinion.sources.plan import DAY
+from opinion.sources.protocol import Fetch, Fetched, Found, Steps
 from opinion.sources.replies import check_status
 from opinion.sources.snapshot import Snapshot
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 
 LARGEST = 50 * 2**20  # The format's own limit, unpacked.
@@ -21,6 +23,7 @@ GZIP = b"\x1f\x8b"
 def read_sitemap(visit: Visit, snapshot: Snapshot, reply: Fetched, depth: int = 0) -> Steps[None]:
     root = _parse(reply)
     records = [record for entry in root if (record := _record(visit, entry, reply.url)) and not visit.is_stale(record)]
+    root.clear()
     if str(root.tag).endswith("sitemapindex"):
         snapshot.validators = {}  # An index may stay the same while its files change.
         if depth < DEEPEST:
@@ -28,7 +31,7 @@ def read_sitemap(visit: Visit, snapshot: Snapshot, reply: Fetched, depth: int = 
         visit.advance(snapshot)
         return
     visit.count(len(records))
-    same_topic = snapshot.topic_version == str(visit.topic.version)
+    same_topic = snapshot.topic_version == visit.topic.version
     offered = [record for record in records if not (same_topic and snapshot.knows(record))]
     for start in range(0, len(offered), BATCH):
         yield Found(offered[start : start + BATCH])
@@ -36,16 +39,15 @@ def read_sitemap(visit: Visit, snapshot: Snapshot, reply: Fetched, depth: int = 
 
 
 def _read_files(visit: Visit, files: Sequence[Record], depth: int) -> Steps[None]:
-    """Those that may have changed: the newest first, and undated ones in turn."""
-    due = []
+    """Those known to have changed come first, the newest before the others; then the rest in turn."""
+    due, last_read = [], visit.last_read([file.url for file in files])
     for file in files:
-        snapshot, changed = visit.snapshot(file.url), file.published.timestamp() if file.published else None
-        # A date without a time of day can hide a later change on the same day.
-        if changed is None or (snapshot.time or 0) < changed + 86_400:
-            due.append((-(changed or 0), snapshot.time or 0, file.url))
-        else:
-            visit.advance(snapshot)
-    for *_, url in sorted(due)[: 1 if visit.trial else FILES_A_POLL]:
+        read, changed = last_read[file.url], file.published.timestamp() if file.published else None
+        if changed is not None and changed > read:
+            due.append((-changed, file.url))
+        elif changed is None or changed + DAY > read:  # A bare date can hide a later change on the same day.
+            due.append((read, file.url))
+    for _, url in sorted(due)[: 1 if visit.trial else FILES_A_POLL]:
         snapshot = visit.snapshot(url)
         if reply := (yield from visit.send_if_changed(snapshot, Fetch(url))):
             with visit.part(url):

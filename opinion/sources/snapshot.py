@@ -26,7 +26,8 @@ class Snapshot:
     known: dict[str, None] = field(default_factory=dict)  # An ordered set, latest first.
     newest: float | None = None
     validators: dict[str, str] = field(default_factory=dict)  # Request headers for a conditional request.
-    topic_version: str = ""
+    topic_version: int = -1
+    doubts: int = 0  # Polls in a row that ended at an empty page.
     cursor: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
@@ -44,6 +45,7 @@ class Snapshot:
         latest = dict.fromkeys(identity(record.url) for record in records)
         self.known = dict.fromkeys(list(latest | self.known)[: max(LEAST_KEPT, 2 * len(latest))])
         self.newest = max([*times_of(records), self.newest or 0.0]) or None
+        self.doubts = 0 if records else self.doubts
 
     def is_met_in(self, records: Sequence[Record]) -> bool:
         """Whether this page of a list, newest first, reaches back to what is known. Pinned rows do not count."""

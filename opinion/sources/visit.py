@@ -14,10 +14,11 @@ from opinion.config import Config
 from opinion.extraction.article import html_text
 from opinion.model import Clock, Record
 from opinion.scoring.page import timeliness
-from opinion.sources.protocol import Fetch, Fetched, FetchFailed, SourceFailed, Steps, Trouble
+from opinion.sources.protocol import Fetch, Fetched, FetchFailed, Steps
 from opinion.sources.replies import explain_failure
 from opinion.sources.snapshot import Snapshot
 from opinion.sources.state import SourceState
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.store.base import Store
 from opinion.store.schema.sources import SNAPSHOTS
 from opinion.text.dates import parse_date
@@ -25,6 +26,7 @@ from opinion.topics.source import Kind, Source
 from opinion.topics.topic import Topic
 
 CLOCK_SLACK = timedelta(hours=1)
+DOUBTS = 2
 VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
@@ -65,7 +67,7 @@ class Visit:
     def send_if_changed(self, snapshot: Snapshot, request: Fetch) -> Steps[Fetched | None]:
         """A conditional request; None if nothing has changed. A changed topic must see the records again."""
         plain_get = request.method == "GET" and not request.render
-        validators = snapshot.validators if plain_get and snapshot.topic_version == str(self.topic.version) else {}
+        validators = snapshot.validators if plain_get and snapshot.topic_version == self.topic.version else {}
         reply = yield from self.send(replace(request, headers={**request.headers, **validators}))
         if reply.status == 304:
             self.advance(snapshot)
@@ -73,8 +75,17 @@ class Visit:
         snapshot.validators = {ask: reply.headers[name] for name, ask in VALIDATORS.items() if name in reply.headers}
         return reply
 
+    def last_read(self, names: Sequence[str]) -> dict[str, float]:
+        """When each of these lists was last read; 0 for never."""
+        rows = self.store.find(SNAPSHOTS, {"source": self.state.key}, fields=["time"])
+        times = {} if self.trial else {row["key"]: row["time"] for row in rows}
+        return {name: times.get(self._key(name), 0) for name in names}
+
+    def _key(self, name: str) -> str:
+        return f"{self.state.key}/{self.state.definition}/{xxh3_64_hexdigest(name.encode())}"
+
     def snapshot(self, name: str = "") -> Snapshot:
-        key = f"{self.state.key}/{self.state.definition}/{xxh3_64_hexdigest(name.encode())}"
+        key = self._key(name)
         row = None if self.trial else self.store.get(SNAPSHOTS, key)
         return Snapshot.from_row(row) if row else Snapshot(key, self.state.key)
 
@@ -84,9 +95,17 @@ class Visit:
         (self.backlog if snapshot.time is None else self.new).extend(unknown)
         snapshot.remember(records)
         snapshot.time = self.clock().timestamp()
-        snapshot.topic_version = str(self.topic.version)
+        snapshot.topic_version = self.topic.version
         if not self.trial:
             self.store.put(SNAPSHOTS, [snapshot.to_row()])
+
+    def doubts_the_end(self, snapshot: Snapshot) -> bool:
+        """An empty page came before any known record. Throttles look like that, so it must happen again to count."""
+        if snapshot.doubts >= DOUBTS:
+            return False
+        snapshot.doubts, snapshot.validators = snapshot.doubts + 1, {}
+        self.advance(snapshot)
+        return True
 
     def count(self, listed: int) -> None:
         self.listed = (self.listed or 0) + listed
@@ -95,7 +114,7 @@ class Visit:
         """Ask the longest neglected query first, so that a service which soon throttles still gets round to all."""
         if not queries:
             raise SourceFailed(Trouble.ERROR, "there is nothing to search for. Give the topic keywords")
-        for query in sorted(queries, key=lambda query: self.snapshot(query).time or 0)[: 1 if self.trial else None]:
+        for query in sorted(queries, key=self.last_read(queries).__getitem__)[: 1 if self.trial else None]:
             with self.part(query):
                 yield from ask(query)
 

@@ -10,9 +10,10 @@ from parsel import Selector
 from opinion.model import CHINA, Document, Record
 from opinion.sources.paging import FIRST_PAGES
 from opinion.sources.posts import Post, admit, due_for_refresh, mark_refreshed
-from opinion.sources.protocol import Found, SourceFailed, Steps, Trouble
+from opinion.sources.protocol import Found, Steps
 from opinion.sources.replies import dig, excerpt, objects_at
 from opinion.sources.snapshot import Snapshot
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 from opinion.sources.weibo_posts import (
     Status,
@@ -39,12 +40,15 @@ def read_weibo(visit: Visit) -> Steps[None]:
     if not visit.listed and visit.state.records and not visit.fault:
         raise SourceFailed(Trouble.THROTTLED, "every search came back empty, which is how Weibo throttles silently")
     for post_id in due_for_refresh(visit, REFRESHED_A_POLL):
-        with visit.part(f"post {post_id}"):
-            data = yield from session.json("/statuses/show" if session.mobile else "/ajax/statuses/show", id=post_id)
-            status = data.get("data") if session.mobile else data
-            if dig(status, "created_at") and (post := (yield from _whole_post(session, status, insist=True))):
-                yield from admit(visit, [post])
+        yield from _refresh(session, post_id)
         mark_refreshed(visit, [post_id])
+
+
+def _refresh(session: Session, post_id: str) -> Steps[None]:
+    data = yield from session.json_if_any("/statuses/show" if session.mobile else "/ajax/statuses/show", id=post_id)
+    status = dig(data, "data") if session.mobile else data
+    if dig(status, "created_at") and (post := (yield from _whole_post(session, status, insist=True))):
+        yield from admit(session.visit, [post])
 
 
 def _search(session: Session, query: str) -> Steps[None]:
@@ -58,6 +62,8 @@ def _search(session: Session, query: str) -> Steps[None]:
         records = [post_from_status(visit, status, [own_text(status)]).record for status in statuses]
         if page == 1:
             visit.count(len(records))
+        if met and not records and session.mobile and not first_time and visit.doubts_the_end(snapshot):
+            return
         if all(record.url in met for record in records):
             break
         posts = []
@@ -103,15 +109,10 @@ def _whole_post(session: Session, status: Status, insist: bool = False) -> Steps
 def _long_text(session: Session, status: Status) -> Steps[str | None]:
     if session.visit.trial:
         return None
-    try:
-        if session.mobile:
-            data = yield from session.json("/statuses/extend", id=status.get("mid") or status.get("id"))
-        else:
-            data = yield from session.json("/ajax/statuses/longtext", id=short_id(status))
-    except SourceFailed as failure:
-        if failure.trouble not in (Trouble.ERROR, Trouble.UNREACHABLE):
-            raise
-        return None
+    if session.mobile:
+        data = yield from session.json_if_any("/statuses/extend", id=status.get("mid") or status.get("id"))
+    else:
+        data = yield from session.json_if_any("/ajax/statuses/longtext", id=short_id(status))
     text = dig(data, "data.longTextContent") or ""
     return (clean_text(text) if session.mobile else own_text({"text_raw": text})) or None
 

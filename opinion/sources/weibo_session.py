@@ -7,8 +7,9 @@ from urllib.parse import quote, urlencode
 
 from opinion.config import Config
 from opinion.sources.posts import credential
-from opinion.sources.protocol import Fetch, Fetched, SourceFailed, Steps, Trouble
+from opinion.sources.protocol import Fetch, Fetched, Steps
 from opinion.sources.replies import check_status, dig, excerpt, parse_json
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 
 DELAY = 10.0
@@ -67,6 +68,15 @@ class Session:
         if "频繁" in (said := excerpt(dig(data, "msg") or dig(data, "message"))):
             raise SourceFailed(Trouble.THROTTLED, f"Weibo answered: {said}")
         return data
+
+    def json_if_any(self, path: str, **parameters: object) -> Steps[Any]:
+        """For one post, which may have been deleted. Only a refusal stops the poll."""
+        try:
+            return (yield from self.json(path, **parameters))
+        except SourceFailed as failure:
+            if failure.trouble not in (Trouble.ERROR, Trouble.UNREACHABLE):
+                raise
+            return None
 
     def expired(self) -> SourceFailed:
         site = MOBILE if self.mobile else DESKTOP

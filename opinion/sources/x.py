@@ -11,9 +11,10 @@ from opinion.config import Config
 from opinion.sources.budget import Budget
 from opinion.sources.plan import DAY
 from opinion.sources.posts import Post, admit, credential, due_for_refresh, mark_refreshed
-from opinion.sources.protocol import Fetch, Fetched, SourceFailed, Steps, Trouble
+from opinion.sources.protocol import Fetch, Fetched, Steps
 from opinion.sources.replies import check_status, dig, excerpt, objects_at, parse_json
 from opinion.sources.snapshot import Snapshot
+from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 
 DAILY_POSTS = 200

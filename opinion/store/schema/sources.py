@@ -2,6 +2,13 @@
 
 from opinion.store.base import Kept, Table
 
-SOURCES = Table("sources", columns=("topic",), indexes=(("topic",),))  # Revisit plan and health.
-SNAPSHOTS = Table("snapshots", columns=("source", "time"), indexes=(("source",),))  # One for each list or query.
-BUDGETS = Table("budgets", columns=("spent", "time"), kept=Kept("time", days=90))  # Paid posts, by service and day.
+# Each source's revisit plan and health.
+SOURCES = Table("sources", columns=("topic", "checked"), indexes=(("topic",),), kept=Kept("checked", days=365))
+
+# One for each list, sitemap file or query.
+SNAPSHOTS = Table(
+    "snapshots", columns=("source", "time"), indexes=(("source",),), bulky=("known",), kept=Kept("time", days=365)
+)
+
+# Paid posts, by service and day.
+BUDGETS = Table("budgets", columns=("spent", "time"), kept=Kept("time", days=90))
