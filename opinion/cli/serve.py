@@ -1,5 +1,6 @@
 """`opinion serve`: the website."""
 
+import signal
 from contextlib import closing
 from typing import Annotated
 
@@ -20,6 +21,7 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the website. `opinion run` does too, and keeps its contents up to date."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stop as cleanly as on Ctrl-C.
     with closing(make_server(load_config(), host, port, public_only)) as website:
         print(f"The website is at {website.url} (Ctrl-C stops it)", flush=True)
         website.run()

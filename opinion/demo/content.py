@@ -29,6 +29,7 @@ class Article:
     paragraphs: list[str]
     published: datetime
     credit: str
+    gone: bool
 
 
 def read_sites() -> dict[str, Site]:
@@ -53,6 +54,7 @@ def _copies(number: int, fields: dict[str, Any], sites: dict[str, Site], now: da
             paragraphs=fields["body"].strip().splitlines(),
             published=published + place * REPRINT_DELAY,
             credit=sites[fields["site"]].title,
+            gone=fields.get("gone", False),
         )
 
 

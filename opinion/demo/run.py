@@ -37,7 +37,8 @@ def crawl(config: Config, web: DemoWeb) -> None:
     _write_topic(config, web)
     seeds = config.home / "seeds.txt"
     seeds.write_text("\n".join(web.seeds), encoding="utf-8")
-    command = [sys.executable, "-m", "scrapy", "crawl", TOPIC, "-a", f"seeds={seeds}", "-s", "DOWNLOAD_DELAY=0"]
+    command = [sys.executable, "-m", "scrapy", "crawl", TOPIC, "-a", f"seeds={seeds}"]
+    command += ["-s", "DOWNLOAD_DELAY=0", "-s", "OPINION_SUMMARY=0"]
     inherited = {name: value for name, value in os.environ.items() if not _is_setting(name.upper())}
     environment = {**inherited, **config.values, "SCRAPY_SETTINGS_MODULE": "opinion.settings"}
     if subprocess.run(command, env=environment, cwd=config.home, check=False).returncode:

@@ -6,6 +6,7 @@ from threading import Thread
 from typing import Self
 
 from flask import Flask, Response, abort, g, render_template, request
+from werkzeug.exceptions import NotFound
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from opinion.demo.content import Article, read_articles, read_sites
@@ -77,5 +78,7 @@ class DemoWeb:
         return Response(feed, mimetype="application/rss+xml")
 
     def _article(self, number: int) -> str:
-        found = (article for article in self.articles if (article.site, article.path) == (g.name, request.path))
-        return render_template("page.html", site=g.site, article=next(found, None) or abort(404))
+        for article in self.articles:
+            if (article.site, article.path) == (g.name, request.path) and not article.gone:
+                return render_template("page.html", site=g.site, article=article)
+        raise NotFound

@@ -19,7 +19,7 @@ from opinion.web.exposure import Exposure
 from opinion.web.language import _, remember_language
 from opinion.web.visit import Visit, visit
 
-MOST_BODY_BYTES = 1024 * 1024
+MOST_BODY_BYTES = 5 * 2**20
 SESSION_LIFETIME = timedelta(days=30)
 TOPIC_PAGES = (
     "today",
@@ -92,6 +92,7 @@ def _fault(error: OpinionError) -> ResponseReturnValue:
 def _refusal(error: HTTPException) -> ResponseReturnValue:
     plain = {
         404: _("There is nothing at this address. It may have been removed, or have expired."),
+        413: _("That is more than {n} MB. Send something smaller.", n=MOST_BODY_BYTES // 2**20),
         500: _("This is a fault in opinion. The server's log has the details."),
     }
     status, message = error.code or 500, error.description or ""

@@ -61,6 +61,8 @@ def _without_scripts(root: Any) -> Any:
     """Drop what pygal adds for its script, and turn its notes on each bar into the browser's own tooltips."""
     for child in root.findall("defs") + root.findall("title"):
         root.remove(child)
+    for overlay in root.findall("*/g[@class='plot tooltip-overlay']"):
+        overlay.clear()
     for group in root.iter("g"):
         if notes := group.findall("desc"):
             text = {note.get("class"): note.text for note in notes}

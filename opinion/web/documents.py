@@ -31,7 +31,6 @@ def page(key: str) -> ResponseReturnValue:
     return render_template(
         "document.html",
         row=row,
-        words=[label for term in row["terms"] for label in visit.topic.labels_of(term)] + row["watched"],
         copies=story_copies(visit.store, row["story"], limit=MOST_COPIES),
         changes=[(old["time"], changes(_text(old), _text(new))) for new, old in pairwise(versions)],
         event=get_event(visit.store, row["event"], visit.now) if row.get("event") else None,

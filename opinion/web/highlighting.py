@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from opinion.store.snippets import Piece, highlight, snippet
 
-EXCERPT_LENGTH = 160
+EXCERPT_BYTES = 300  # About two lines, in Chinese or English.
 _SENTENCE = re.compile(r"(?<=[。！？；\n])|(?<=[.!?] )")
 
 
@@ -17,7 +17,8 @@ def marked(text: str, phrases: Sequence[str]) -> Markup:
 
 
 def excerpt(text: str, phrases: Sequence[str]) -> Markup:
-    return _html(snippet(text, phrases, EXCERPT_LENGTH))
+    width = len(text[:EXCERPT_BYTES].encode()[:EXCERPT_BYTES].decode(errors="ignore"))
+    return _html(snippet(text, phrases, width))
 
 
 def paragraphs(text: str, phrases: Sequence[str]) -> Markup:

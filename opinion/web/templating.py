@@ -1,15 +1,15 @@
 """What templates can call."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 from urllib.parse import urlencode
 
 from flask import Flask, request
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from opinion.analysis import labels
-from opinion.model import CHINA, OpinionError
-from opinion.store.topics import current_topic
+from opinion.model import CHINA
 from opinion.urls import web_url
 from opinion.web.forms import typed
 from opinion.web.guards import feed_key, form_token
@@ -23,7 +23,20 @@ def install(app: Flask) -> None:
     app.add_template_global(visit, "visit")
     for function in (_, language, typed, form_token, feed_key, may, this_page, topic_title):
         app.add_template_global(function)
-    for formatter in (when, stamp, label, labelled, term_name, outside, number, marked, excerpt, paragraphs):
+    for formatter in (
+        when,
+        stamp,
+        label,
+        labelled,
+        term_name,
+        spellings,
+        outside,
+        number,
+        with_code,
+        marked,
+        excerpt,
+        paragraphs,
+    ):
         app.add_template_filter(formatter)
 
 
@@ -38,16 +51,22 @@ def this_page(**changed: object) -> str:
 
 
 def topic_title(name: str) -> str:
-    try:
-        topic = current_topic(visit.store, name, visit.config)
-    except OpinionError:  # A broken topic must not take the others' pages with it.
-        return name
-    return topic.title if language() == "zh" else topic.title_en
+    title, title_en = visit.topic_titles.get(name, (name, name))
+    return title if language() == "zh" else title_en
+
+
+def with_code(text: str) -> Markup:
+    """Commands are written between backticks."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def term_name(name: str) -> str:
     term = visit.topic.ontology.terms.get(name)
     return term.english[0].upper() + term.english[1:] if term and term.english and language() == "en" else name
+
+
+def spellings(terms: Iterable[str]) -> list[str]:
+    return [spelling for term in terms for spelling in visit.topic.labels_of(term)]
 
 
 def label(value: str) -> str:

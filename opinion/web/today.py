@@ -7,6 +7,7 @@ from flask import Blueprint, render_template, request
 from opinion.analysis.alerts import alerts_since
 from opinion.analysis.days import daily_counts
 from opinion.analysis.events import top_events
+from opinion.analysis.labels import SEVERITIES
 from opinion.analysis.themes import latest_themes
 from opinion.sources.health import source_health
 from opinion.web.charts import bar_chart
@@ -18,6 +19,7 @@ blueprint = Blueprint("today", __name__)
 
 PERIODS = ("1", "3", "7", "30")  # Days.
 CHARTED_DAYS = 14
+MOST_ALERTS = 100
 SENTIMENT_ORDER = ("negative", "neutral", "positive")  # As the stylesheet colours them.
 
 
@@ -30,6 +32,7 @@ def page() -> str:
     dismissed = bool(request.args.get("dismissed"))
     events = top_events(store, name, since, now, limit=pager.limit, skip=pager.skip, dismissed=dismissed)
     days = daily_counts(store, name, now - timedelta(days=max(period, CHARTED_DAYS) - 1), now)
+    alerts = alerts_since(store, name, since, limit=MOST_ALERTS)
     dates = [day.day.strftime("%m-%d") for day in days]
     return render_template(
         "today.html",
@@ -37,7 +40,7 @@ def page() -> str:
         dismissed=dismissed,
         events=pager.cut(events),
         pager=pager,
-        alerts=alerts_since(store, name, since, limit=5),
+        alerts=sorted(alerts, key=lambda alert: SEVERITIES.index(alert.severity), reverse=True),
         broken=[source for source in source_health(store, visit.topic, now) if source.broken],
         themes=latest_themes(store, name)[:4],
         days=days,

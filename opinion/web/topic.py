@@ -1,9 +1,12 @@
 """The topic: its keywords, watchlist, proposed terms and ontology; and making a new one."""
 
 from collections import defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug.utils import secure_filename
 
 from opinion.model import OpinionError
 from opinion.store import proposals, topic_edits
@@ -19,6 +22,7 @@ from opinion.web.visit import visit
 
 blueprint = Blueprint("topic", __name__, url_prefix="/topic")
 
+ONTOLOGY_SUFFIXES = (".owl", ".rdf", ".ttl")
 MOST_TERMS = 300  # On one page of the ontology.
 
 
@@ -103,7 +107,16 @@ def new() -> ResponseReturnValue:
 @shown_again_on_error(new)
 def create() -> ResponseReturnValue:
     name, title = request.form["name"].strip(), request.form.get("title", "").strip()
-    topic_edits.create_topic(visit.store, name, visit.config, keywords=request.form["keywords"], title=title)
+    with TemporaryDirectory() as folder:
+        files = {}
+        if upload := request.files.get("terms"):
+            suffix = Path(secure_filename(f"terms {upload.filename}")).suffix.lower()
+            upload.save(saved := Path(folder, f"terms{suffix[:6]}"))
+            files["owl" if suffix in ONTOLOGY_SUFFIXES else "table"] = saved
+        try:
+            topic_edits.create_topic(visit.store, name, visit.config, request.form["keywords"], title, **files)
+        except OpinionError as error:  # Name the file as its owner knows it.
+            raise OpinionError(str(error).replace(str(saved), str(upload.filename))) if upload else error from None
     return done(_("The topic is made. Now give it a source."), "sources.page", topic=name)
 
 
