@@ -3,24 +3,28 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from opinion.extraction import headline as headlines
-from opinion.extraction.body import find_core, weigh, widen
+from opinion.extraction.body import find_core, weigh
 from opinion.extraction.credits import find_byline, find_credit
-from opinion.extraction.headline import Headline
+from opinion.extraction.datelines import has_dateline
+from opinion.extraction.extent import widen
+from opinion.extraction.footer import find_footer
+from opinion.extraction.headline import Headline, choose_headline, find_candidates
 from opinion.extraction.kinds import count_stories, is_service_page, is_teaser, lists_stories, stands_alone
 from opinion.extraction.outline import Outline
 from opinion.extraction.page import Page, parse_html, parse_page
 from opinion.extraction.paragraphs import html_text, kept_lines, render
 from opinion.extraction.parts import next_part
 from opinion.extraction.problems import find_problem, needs_scripts, shows_loading_note
-from opinion.extraction.published import find_published, has_dateline
+from opinion.extraction.published import find_published
 from opinion.extraction.script_data import find_embedded
-from opinion.extraction.threads import read_comments, read_thread
+from opinion.extraction.threads import is_forum, read_comments, read_thread
 from opinion.model import Reason, Reply, wall_clock
 
 __all__ = ["Article", "extract_article", "html_text", "read_article"]
 
-_THIN = 150  # With less text than this, the rest may be in a script.
+_THIN = 450  # Bytes. With less text than this, the rest may be in a script.
+_SURE_INDEX = 25  # Links to stories.
+_BEYOND_DOUBT = 4.5  # A headline's points.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,53 +48,57 @@ def extract_article(html: bytes, url: str, encoding: str | None = None, fetched:
 def read_article(page: Page) -> Article:
     outline = Outline(page)
     shown = _read_shown(outline)
-    if (
-        shown.kind == "thread"
-        or len(shown.body.encode()) >= 3 * _THIN
-        or (shown.kind == "index" and count_stories(outline) > 25)
-    ):
+    if shown.kind == "thread" or len(shown.body.encode()) >= _THIN or shown.problem not in (None, Reason.NEEDS_SCRIPTS):
         return shown
-    if shown.problem in (None, Reason.NEEDS_SCRIPTS) and (embedded := _read_embedded(outline, shown)):
-        return embedded
-    return shown
+    if shown.kind == "index" and count_stories(outline) > _SURE_INDEX:
+        return shown
+    return _read_embedded(outline, shown) or shown
 
 
 def _read_shown(outline: Outline) -> Article:
-    known = headlines.candidates(outline)
+    known = find_candidates(outline)
     headline = known[0] if known else None
+    if headline:
+        outline.set_aside(find_footer(outline, headline))
     weights = weigh(outline)
     core = find_core(outline, weights, headline)
-    text: list[int] = []
     if core:
-        headline = headlines.choose(outline, known, core.first)
-    title = headline.text if headline else headlines.title_in_head(outline)
-    if core:
-        text = kept_lines(outline, widen(outline, weights, core, headline), core.first, title)
-    below = headline.end if headline else 0
-    span = range(text[0], text[-1] + 1) if text else range(below + 3, below + 3)
+        headline = choose_headline(outline, known, core.first)
+    title = headline.text if headline else outline.titles.main
+    text = kept_lines(outline, widen(outline, weights, core, headline), core.first, title) if core else []
+    span = range(text[0], text[-1] + 1) if text else _nothing_below(headline)
     dated = has_dateline(outline, headline, span)
+
     if problem := find_problem(outline, title, [outline.lines[index] for index in text], dated):
         return Article("other", title, problem=problem)
     subject = next((candidate for candidate in known if candidate.agrees), None)
     if posts := read_thread(outline, core, subject):
         return _thread(outline, subject, posts)
-    if core and not (dated and headline and headline.points > 4.5) and is_teaser(outline, core, headline):
-        return Article("index", headlines.title_in_head(outline))
+    if core and not (dated and headline and headline.points > _BEYOND_DOUBT) and is_teaser(outline, core, headline):
+        return Article("index", outline.titles.main)
     if is_service_page(title):
         return Article("other", title)
     if not (dated or (text and stands_alone(outline, headline, text))):
         return _without_text(outline, title)
-    if not text and shows_loading_note(outline.lines[below : below + 6]):
+    if headline and not text and shows_loading_note(outline.lines[headline.end : headline.end + 6]):
         return Article("other", title, problem=Reason.NEEDS_SCRIPTS)
-    return _article(outline, headline, title, text, span)
+    article = _article(outline, headline, title, text, span)
+    if text and is_forum(outline):
+        return _thread(outline, headline, [Reply(article.body, article.published), *article.replies])
+    return article
+
+
+def _nothing_below(headline: Headline | None) -> range:
+    """Where the text would begin, after a few lines of small print."""
+    start = headline.end + 3 if headline else 0
+    return range(start, start)
 
 
 def _thread(outline: Outline, subject: Headline | None, posts: list[Reply]) -> Article:
     """The subject opens the body, since it is often the whole question."""
-    title = subject.text if subject else headlines.title_in_head(outline)
+    title = subject.text if subject else outline.titles.main
     said = "\n".join(post.text for post in posts)
-    below = subject.end + 3 if subject else 0
-    published = posts[0].published or find_published(outline, subject, range(below, below))
+    published = posts[0].published or find_published(outline, subject, _nothing_below(subject))
     body = said if said.startswith(title) else f"{title}\n{said}"
     return Article("thread", title, published, body, replies=posts[1:])
 
@@ -121,8 +129,18 @@ def _read_embedded(outline: Outline, shown: Article) -> Article | None:
     embedded = find_embedded(outline)
     if embedded is None or embedded.size < len(shown.body.encode()) / 2:
         return None
-    title = shown.title if shown.kind == "article" else embedded.title or headlines.title_in_head(outline)
+    headline = next(iter(find_candidates(outline)), None)
+    displayed = shown.kind == "article" or (headline and headline.points > _BEYOND_DOUBT and not embedded.title)
+    title = shown.title if displayed else embedded.title or outline.titles.main
     inner = Outline(replace(outline.page, root=parse_html(f"<div>{embedded.markup}</div>")))
     text = kept_lines(inner, range(len(inner.lines)), len(inner.lines) // 2, title)
-    published = embedded.published or shown.published or find_published(outline, None, range(0))
-    return replace(shown, kind="article", title=title, published=published, body=render(inner, text), problem=None)
+    body = render(inner, text)
+    if shown.kind == "article" and not _is_same_story(shown, embedded.title, body):
+        return None
+    published = shown.published or embedded.published or find_published(outline, headline, _nothing_below(headline))
+    return replace(shown, kind="article", title=title, published=published, body=body, problem=None)
+
+
+def _is_same_story(shown: Article, title: str, body: str) -> bool:
+    """A script may hold the rest of a short text, or the next story."""
+    return shown.body[:12] in body or title == shown.title if shown.body else title[:6] in shown.title

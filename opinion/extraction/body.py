@@ -1,18 +1,30 @@
-"""Where an article's text is: the box with most prose near the headline, widened to the parts around it."""
+"""The core of an article's text: the box with most prose that plausibly belongs to the headline."""
 
 from collections import defaultdict
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
-from opinion.extraction.cues import Role, is_closing, is_comments_heading, is_dateline, is_legal, is_prose
+from opinion.extraction.cues import (
+    HEADINGS,
+    is_closing,
+    is_comments_heading,
+    is_control,
+    is_dateline,
+    is_legal,
+    is_prose,
+)
 from opinion.extraction.headline import Headline
 from opinion.extraction.layout import Box, Line
 from opinion.extraction.outline import Outline
+from opinion.extraction.roles import Role
 from opinion.extraction.tables import table_around
 from opinion.extraction.teasers import row_around
 
+SENTENCE = 8  # The weight of the shortest sentence.
 _LEAST_SCORE = 4
-_RIVALS = 8
+_CONTENT_BONUS = 1.5
+_RIVALS = 40
+_FAR = 200  # Lines.
 
 
 class Core(NamedTuple):
@@ -31,7 +43,8 @@ def weigh(outline: Outline) -> list[float]:
         if line.linked >= 0.6:
             weights.append(0.0)
         elif is_prose(line):
-            weights.append(0.0 if is_legal(line) or is_dateline(line) else line.size * (1 - line.linked))
+            furniture = is_legal(line) or is_dateline(line) or is_closing(line)
+            weights.append(0.0 if furniture else line.size * (1 - line.linked))
         else:
             weights.append(line.size * (0.5 if line.box.tag in ("td", "th") else 0.2) * (1 - line.linked))
     return weights
@@ -40,25 +53,43 @@ def weigh(outline: Outline) -> list[float]:
 def find_core(outline: Outline, weights: list[float], headline: Headline | None) -> Core | None:
     members: dict[Box, list[int]] = defaultdict(list)
     for index, weight in enumerate(weights):
-        if weight > 1 and not (headline and headline.start <= index < headline.end):
+        if weight > 0.9 and not (headline and headline.start <= index < headline.end):
             members[_home(outline.lines[index])].append(index)
-    cores = [_core(box, indexes, weights, headline) for box, indexes in members.items()]
-    cores.sort(key=lambda core: -core.weight)
-    before = [0.0, *accumulate(weights)]
+    cores = sorted((_core(*member, weights, headline) for member in members.items()), key=lambda core: -core.weight)
+    before = [0.0, *accumulate(weight if weight >= SENTENCE else 0 for weight in weights)]
     best, best_score = None, float(_LEAST_SCORE)
-    for core in cores:
-        if core.weight * 1.5 <= best_score:
+    nearest = sorted(cores[_RIVALS:], key=lambda core: abs(core.first - headline.end))[:3] if headline else []
+    for core in cores[:_RIVALS] + nearest:
+        if core.weight * _CONTENT_BONUS > best_score:
+            score = core.weight * _plausibility(outline, core, headline)
+            if score > best_score and headline:
+                score *= _nearness(outline, core, headline, before)
+            if score > best_score:
+                best, best_score = core, score
+    return best or (headline and _first_words(outline, headline))
+
+
+def _first_words(outline: Outline, headline: Headline) -> Core | None:
+    """A text too short to weigh, such as "See the attachment", is known by its box or its place."""
+    for index, line in enumerate(outline.lines[headline.end : headline.end + 6], headline.end):
+        if is_closing(line):
             break
-        score = core.weight * _plausibility(outline, core, headline, before)
-        if score > best_score:
-            best, best_score = core, score
-    return best
+        if is_dateline(line) or is_control(line) or outline.stamps(line) or outline.aside(line.box, headline.start):
+            continue
+        if table := table_around(outline, line.box):
+            return Core(table, index, table.end - 1, 0)
+        for box in islice(line.box.outwards(), 3):
+            if box.start == index and box.end - index < 8 and outline.role(box) is Role.CONTENT:
+                return Core(box, index, box.end - 1, 0)
+        if line.text.startswith("附件") or (line.text.endswith("。") and not is_legal(line)):
+            return Core(line.box, index, index, 0)
+    return None
 
 
 def _core(box: Box, indexes: list[int], weights: list[float], headline: Headline | None) -> Core:
     if headline and indexes[0] < headline.start < indexes[-1]:
         indexes = [index for index in indexes if index >= headline.end] or indexes
-    weighty = [index for index in indexes if weights[index] >= 8] or indexes
+    weighty = [index for index in indexes if weights[index] >= SENTENCE] or indexes
     return Core(box, weighty[0], weighty[-1], sum(weights[index] for index in indexes))
 
 
@@ -74,86 +105,55 @@ def _home(line: Line) -> Box:
     return box
 
 
-def _plausibility(outline: Outline, core: Core, headline: Headline | None, before: list[float]) -> float:
-    factor = 1.5 if outline.role(core.box) is Role.CONTENT else 1.0
-    if aside := outline.aside(outline.lines[core.first].box, headline.start if headline else None):
-        role = outline.role(aside)
-        factor *= 0.03 if role is Role.COMMENTS else 0.25 if role is Role.HIDDEN else 0.1
-    if headline is None:
+def _plausibility(outline: Outline, core: Core, headline: Headline | None) -> float:
+    """By what its box is called."""
+    factor = _CONTENT_BONUS if outline.role(core.box) is Role.CONTENT else 1.0
+    first = outline.lines[core.first]
+    if core.weight < 2 * SENTENCE and not is_prose(first) and (is_dateline(first) or outline.stamps(first)):
+        return 0
+    aside = outline.aside(first.box, headline.start if headline else None)
+    if aside is None:
         return factor
+    if outline.role(aside) is Role.HIDDEN:
+        return factor * 0.25
+    below_headline = headline is None or 0 <= aside.start - headline.end < 4
+    if outline.role(aside) is Role.COMMENTS:
+        return min(0.03, 6 / core.weight) if below_headline else 0
+    return factor * 0.1 if core.weight > 100 else 0
+
+
+def _nearness(outline: Outline, core: Core, headline: Headline, before: list[float]) -> float:
+    """By what stands between the headline and it."""
+    if core.last < headline.start:
+        return 0.1 if headline.agrees else 0.5
+    between = range(headline.end, max(core.first, headline.end))
+    lines = outline.lines[between.start : between.stop]
+    prose = before[between.stop] - before[between.start]
+    factor = 1 / (1 + prose / 300 + sum(line.linked > 0.5 for line in lines) / 20)
     if headline.agrees and row_around(outline.lines[core.last], headline.start):
         factor *= 0.15
-    if core.last < headline.start:
-        return factor * (0.1 if headline.agrees else 0.5)
-    between = outline.lines[headline.end : core.first]
-    prose_between = before[max(core.first, headline.end)] - before[headline.end]
-    links = sum(line.linked > 0.5 for line in between)
-    factor /= 1 + prose_between / 300 + links / 20
-    if prose_between > 20 and len(between) < 200:
-        if any(is_comments_heading(line) and line.linked < 0.5 for line in between[2:]):
-            factor *= 0.15
-        elif any(is_closing(line) for line in between[2:]):
-            factor *= 0.6
+    if any(_opens_comments(line) for line in lines[-4:]):
+        return 0
+    if prose and len(lines) < _FAR:
+        told = next(index for index in between if before[index + 1] > before[index])
+        if _is_signed_again(outline, headline, told, core.first):
+            return factor * 0.1
+        if any(map(is_closing, outline.lines[told : core.first])):
+            return factor * 0.6
     return factor
 
 
-def widen(outline: Outline, weights: list[float], core: Core, headline: Headline | None) -> range:
-    """The lines of the whole text: an advertisement, a picture or a change of wrapper does not end it."""
-    floor = headline.end if headline and headline.start <= core.first else 0
-    if floor:
-        headers = (box.end for box in outline.lines[floor - 1].box.outwards() if box.tag == "header")
-        floor = next((end for end in headers if end <= core.first), floor)
-    start, end = core.first, core.last + 1
-    kin = _kind(outline.lines[max(range(start, end), key=weights.__getitem__)].box)
-    open_before = open_after = True
-    for box in core.box.outwards():
-        has_headline = box.start < floor
-        snug = box is core.box or not has_headline
-        if open_before:
-            reach = range(start - 1, max(box.start, floor) - 1, -1)
-            taken, open_before = _reach(outline, weights, reach, core, kin, snug, box)
-            start -= taken
-        if open_after:
-            taken, open_after = _reach(outline, weights, range(end, box.end), core, kin, snug, box)
-            end += taken
-        if (has_headline and box.end > end + 3) or box.tag == "article" or not (open_before or open_after):
-            break
-    return range(start, end)
+def _opens_comments(line: Line) -> bool:
+    return line.linked < 0.5 and is_comments_heading(line) and (line.box.tag in HEADINGS or "友" in line.text)
 
 
-def _kind(box: Box) -> list[tuple[str, str | None]]:
-    """Paragraphs of one text are wrapped alike."""
-    kind = [(box.tag, None if box.tag == "p" else box.element.get("class"))]
-    return [*kind, (box.parent.tag, box.parent.element.get("class"))] if box.parent else kind
-
-
-def _reach(
-    outline: Outline, weights: list[float], indexes: range, core: Core, kin: object, snug: bool, around: Box
-) -> tuple[int, bool]:
-    """How many of these lines to take, and whether the text may go on beyond them."""
-    gain = best = 0.0
-    taken = 0
-    for count, index in enumerate(indexes, 1):
-        line = outline.lines[index]
-        inside = core.box.holds(index)
-        if outline.aside(line.box, core.first):
-            gain -= 1
-        elif table_around(outline, line, core.first):
-            gain += max(line.size, 3)
-        elif is_closing(line) or is_legal(line):
-            if is_comments_heading(line) and indexes.step > 0:
-                return taken, False
-            gain -= 40
-        elif line.linked >= 0.6:
-            gain -= 2 if inside else 8
-        elif inside or _kind(line.box) == kin:
-            gain += max(weights[index], 1)
-        elif weights[index] >= 8:
-            gain += weights[index] * (0.6 if snug else 0.4) - 10
-        else:
-            gain += 0.3 if snug and line.box.tag != "div" else -1
-        if gain > best:
-            best, taken = gain, count
-        elif gain < best - 120:
-            return taken, False
-    return taken, True
+def _is_signed_again(outline: Outline, headline: Headline, told: int, first: int) -> bool:
+    """Headline, date, text and then another date: what follows is a comment or the next article."""
+    lines = outline.lines
+    again = lines[max(first - 3, told + 1) : first]
+    if any(line.text == headline.text for line in lines[told:first]):
+        return False
+    return all(
+        any(line.size < 40 and not is_prose(line) and outline.stamps(line) for line in part)
+        for part in (again, lines[headline.end : told][:8])
+    )

@@ -4,6 +4,7 @@ import re
 
 from opinion.extraction.layout import Line
 from opinion.extraction.outline import Outline
+from opinion.urls import host_of
 
 _NEXT_LABEL = r"(?:[来來]源|作者|[责責]任?[编編][辑輯]?|[编編][辑輯]|(?:发布|更新)?(?:时间|日期)|浏览|点击|阅读|字[号体]|分享|我要|记者)"
 _NAME = rf"((?:(?!{_NEXT_LABEL}|(?:19|20)\d\d\W|\d\d?:\d\d)[^\s|｜：:,，;；()（）\[\]【】]){{2,30}})"
@@ -20,7 +21,7 @@ _NOBODY = frozenset({"未知", "佚名", "admin", "本站", "原创", "本站原
 
 
 def find_credit(outline: Outline, small_print: list[Line]) -> str:
-    return _first(_CREDIT, small_print) or _declared(outline, "contentsource", "source", "mediaid")
+    return _first(_CREDIT, small_print) or _declared(outline, "contentsource", "source", "mediaid") or _account(outline)
 
 
 def find_byline(outline: Outline, small_print: list[Line]) -> str:
@@ -38,3 +39,10 @@ def _first(pattern: re.Pattern[str], lines: list[Line]) -> str:
 def _declared(outline: Outline, *names: str) -> str:
     values = outline.metadata.all(*names)
     return next((value for value in values if len(value) < 60 and value not in _NOBODY and "//" not in value), "")
+
+
+def _account(outline: Outline) -> str:
+    """The Official Account that posted a WeChat article."""
+    if host_of(outline.page.url) != "mp.weixin.qq.com":
+        return ""
+    return " ".join(outline.page.root.xpath("string(//*[@id='js_name'])").split())

@@ -5,7 +5,7 @@ import re
 from opinion.extraction.body import Core
 from opinion.extraction.cues import is_prose
 from opinion.extraction.headline import Headline
-from opinion.extraction.layout import Box, Line
+from opinion.extraction.layout import Box
 from opinion.extraction.outline import Outline
 from opinion.extraction.teasers import is_headline_link, is_led_by_link, row_around
 
@@ -38,9 +38,10 @@ def is_teaser(outline: Outline, core: Core, headline: Headline | None) -> bool:
     """Whether the best text is a summary under a linked headline, among others like it."""
     lines = outline.lines
     own = range(headline.start, headline.end) if headline and lines[headline.start].linked < 0.5 else range(0)
-    prose = [index for index in range(core.first, core.last + 1) if is_prose(lines[index])] or [core.first]
+    prose = [index for index in range(core.first, core.last + 1) if is_prose(lines[index])] or [core.last]
+    introduces = core.weight < 100 and any(row_around(line, core.first) for line in lines[core.last + 1 :][:1])
     sample = prose[:: len(prose) // 4 + 1]
-    if core.weight < 400 * len(prose) and all(row_around(lines[index], None) for index in sample):
+    if introduces or (core.weight < 400 * len(prose) and all(row_around(lines[index], None) for index in sample)):
         return True
     led = sum(is_led_by_link(lines, index, own) for index in prose)
     if len(prose) >= 3:
@@ -63,17 +64,13 @@ def stands_alone(outline: Outline, headline: Headline | None, text: list[int]) -
     stories = count_stories(outline)
     if headline is None or not text or headline.start > text[0]:
         return prose >= 60 + 15 * stories
+    if headline.agrees and prose >= 150 and len(headline.text) > 9:
+        return True
     if sum(map(is_headline_link, lines[headline.end : text[0]])) > 2:
         return prose >= 150 + 5 * stories
     if len(headline.text.encode()) < 21 or front:  # As short as a channel's name.
         return prose >= 40 + 12 * stories
-    return size >= 15 and (prose >= 100 or not _list_follows(lines, text[-1] + 1))
-
-
-def _list_follows(lines: list[Line], start: int) -> bool:
-    """A channel's introduction runs straight into its list; an article's links come under a heading."""
-    after = lines[start : start + 16]
-    return bool(after) and any(map(is_headline_link, after[:1])) and sum(map(is_headline_link, after)) >= 5
+    return size >= 15
 
 
 def _same_kind(one: Box, other: Box) -> bool:

@@ -71,58 +71,74 @@ def read_lines(root: etree._Element) -> list[Line]:
     """All visible text in one pass. It is the hot loop of reading an article, hence the closures."""
     lines: list[Line] = []
     pieces: list[str] = []
-    in_links = 0
+    in_links: list[str] = []
+    role_of_tag = _ROLES.get
 
     def end_line(box: Box) -> None:
-        nonlocal pieces, in_links
+        nonlocal pieces
         raw = "".join(pieces)
-        if text := " ".join(raw.replace("\u200b", "").replace("\ufeff", "").split()):
-            worded = len(text)
-            if in_links and len(pieces) > 2:  # The bars and blanks between links are not text of its own.
-                worded = sum([size for piece in pieces if (size := len(piece.strip())) > 1]) or 1
-            lines.append(Line(text, pieces, in_links / worded if in_links < worded else 1.0, box))
-        pieces, in_links = [], 0
+        if "\u200b" in raw or "\ufeff" in raw:
+            raw = raw.replace("\u200b", "").replace("\ufeff", "")
+        if box.tag == "pre":
+            lines.extend(Line(" ".join(row.split()), [row], 0.0, box) for row in raw.splitlines() if row.strip())
+        elif text := " ".join(raw.split()):
+            linked = 0.0 if not in_links else 1.0 if len(in_links) == len(pieces) else _share(in_links, pieces)
+            lines.append(Line(text, pieces, linked, box))
+        pieces = []
+        in_links.clear()
 
     def visit(element: etree._Element, box: Box, in_link: bool) -> None:
-        nonlocal in_links
         if (text := element.text) and (pieces or not text.isspace()):
             pieces.append(text)
             if in_link:
-                in_links += len(text.strip())
-        for child in element:
-            tag = child.tag
-            role = _ROLES.get(tag)  # type: ignore[arg-type]
-            if role == _BLOCK:
+                in_links.append(text)
+        for child in element[:]:
+            tag: str = child.tag  # type: ignore[assignment]
+            role = role_of_tag(tag)
+            if role is _BLOCK:
                 if pieces:
                     end_line(box)
-                inner = Box(child, tag, box, len(lines))  # type: ignore[arg-type]
+                inner = Box(child, tag, box, len(lines))
                 visit(child, inner, in_link)
                 if pieces:
                     end_line(inner)
                 inner.end = len(lines)
-            elif role == _LINK:
+            elif role is _LINK:
                 first = len(lines)
                 visit(child, box, in_link or child.get("href") is not None)
-                if len(lines) > first + 1 and sum(line.size for line in lines[first:]) > _LONGEST_LINK:
-                    for line in lines[first:]:
-                        line.linked = 0
-            elif role == _BREAK:
+                if len(lines) > first + 1:
+                    _unlink_if_unclosed(lines[first:])
+            elif role is _BREAK:
                 if pieces:
                     end_line(box)
-            elif role is None or (role == _STYLED and not _is_hidden_word(child)):
+            elif role is None or (role is _STYLED and not ((style := child.get("style")) and _hides(style, child))):
                 visit(child, box, in_link)
             if (text := child.tail) and (pieces or not text.isspace()):
                 pieces.append(text)
                 if in_link:
-                    in_links += len(text.strip())
+                    in_links.append(text)
 
     whole = Box(root, "html", None, 0)
     visit(root, whole, False)
     end_line(whole)
     whole.end = len(lines)
+    visit = None  # type: ignore[assignment]  # It refers to itself, which would keep the page in memory.
     return lines
 
 
-def _is_hidden_word(element: etree._Element) -> bool:
-    style = element.get("style")
-    return bool(style and "none" in style and HIDING_STYLE.search(style) and len(element) == 0)
+def _share(linked: list[str], pieces: list[str]) -> float:
+    """The bars and blanks between links are not text of the line's own."""
+    in_links = len("".join("".join(linked).split()).encode())
+    worded = len("".join("".join(pieces).split()).encode().translate(None, b"|>-/"))
+    return in_links / worded if in_links < worded else 1.0
+
+
+def _unlink_if_unclosed(lines: list[Line]) -> None:
+    if sum(line.size for line in lines) > _LONGEST_LINK:
+        for line in lines:
+            line.linked = 0
+
+
+def _hides(style: str, element: etree._Element) -> bool:
+    """A hidden word in a line. A hidden element with children may be the whole text, shown by a script."""
+    return "none" in style and HIDING_STYLE.search(style) is not None and len(element) == 0

@@ -2,24 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
-from opinion.extraction.cues import HEADINGS, Role, is_closing, is_control, is_dateline, is_legal, is_prose
+from opinion.extraction.cues import (
+    HEADINGS,
+    is_closing,
+    is_control,
+    is_dateline,
+    is_event_time,
+    is_legal,
+    is_prose,
+)
 from opinion.extraction.layout import Box, Line, read_lines
 from opinion.extraction.outline import Outline
 from opinion.extraction.page import parse_html
+from opinion.extraction.roles import Role
 from opinion.extraction.tables import cell_of, table_around
 
 _POINTER = re.compile(
-    r"\W{0,3}(?:(?:相关|推荐|延伸)(?:阅读|新闻|报道|链接)|(?i:read (?:more|also|next)|related(?: \w+)?|see (?:also|more)|also read|watch|more))\s?[：:]"
-    r"|.{0,20}(?:点击(?:上方|下方|蓝字|进入|查看更多)|长按.{0,8}二维码|扫[描码].{0,12}(?:关注|下载)|(?:打开|下载).{0,10}(?:APP|App|app|客户端)|返回搜狐|更多精彩)"
-    r"|(?i:(?:sign up|subscribe) (?:for|to|now|here)|follow (?:us|@|\w+ (?:\w+ )?on)|click here)"
+    r"\W{0,3}(?:(?:相关|推荐|延伸)(?:阅读|新闻|报道|链接)|(?i:read (?:more|also|next)|related(?: \w+)?|see (?:also|more)"
+    r"|also read|watch|more))\s?[：:]|(?i:(?:sign up|subscribe) (?:for|to|now|here)|follow (?:us|@|\w+ (?:\w+ )?on))"
+    r"|.{0,20}(?:点击(?:上方|下方|蓝字|进入|查看更多)|长按.{0,8}二维码|扫[描码].{0,12}(?:关注|下载)|返回搜狐|更多精彩"
+    r"|(?:打开|下载).{0,10}(?:APP|App|app|客户端)|登录后.{0,6}(?:评论|留言))|[Cc]lick here|[【\[(（]?(?:广告|推广)[】\])）:：]"
 )
 _ATTACHMENT = re.compile(r"附\s?件|.*\.(?:xlsx?|docx?|pdf|wps|zip|rar)\b", re.IGNORECASE)
-_WHEN = re.compile(r"(?!发布|更新)\w{0,4}(?:时\s?间|日\s?期)[：:]")  # With a place after it, the time of an event.
-_WHERE = re.compile(r"\w{0,4}(?:地\s?[点址]|主讲|对象|范围|区域|报告人)")
 _PICTURE_CREDIT = re.compile(r"(?:^|\()(?:Image|Photo|Picture|Credit)s?(?: credit| by|:)[^()]{2,50}\)?$")
-_SIGN_OFF = re.compile(r"\s*[（(【\[]\s*(?:责任编辑|責任編輯|责编|编辑)\s*[：:][^）)】\]]{1,30}[）)】\]]$")
+_PUBLICATION = re.compile(r"发布|更新|[来來]源|作者|浏览|点击|供稿|^(?:By|Published|Updated)")
+_EDITOR = re.compile(r"[（(【\[]\s?(?:责任编辑|責任編輯|责编|编辑)\s?[：:][^）)】\]]{1,30}[）)】\]]$")
 
 
 def html_text(fragment: str) -> str:
@@ -30,23 +39,24 @@ def html_text(fragment: str) -> str:
 def kept_lines(outline: Outline, span: range, main: int, title: str) -> list[int]:
     """The lines of the span that belong to the text. `main` is one that surely does."""
     lines = outline.lines
-    kept = [index for index in span if lines[index].text != title and _belongs(outline, index, main)]
-    while kept and _is_preamble(outline, kept[0]):
-        del kept[0]
-    return _without_ending(outline, kept)
+    kept = [index for index in span if lines[index].text != title and _belongs(outline, lines[index], main)]
+    first = next((place for place, index in enumerate(kept) if not _is_preamble(outline, index)), len(kept))
+    kept = _without_ending(outline, kept[first:])
+    return [i for i in kept if lines[i].size > 15 or not is_closing(lines[i]) or table_around(outline, lines[i].box)]
 
 
 def render(outline: Outline, kept: list[int]) -> str:
     """One paragraph or table row a line, with tabs between cells."""
-    return _SIGN_OFF.sub("", "\n".join(_paragraphs(outline, [outline.lines[index] for index in kept])))
+    paragraphs = list(_paragraphs(outline, [outline.lines[index] for index in kept]))
+    return "\n".join([*paragraphs[:-1], *(_EDITOR.sub("", last) for last in paragraphs[-1:])]).rstrip(" \n")
 
 
 def _paragraphs(outline: Outline, lines: list[Line]) -> Iterator[str]:
-    def place(line: Line) -> Box | None:
-        table = table_around(outline, line)
+    def cell_around(line: Line) -> Box | None:
+        table = table_around(outline, line.box)
         return table and cell_of(line, table)
 
-    placed = [(place(line), line.text) for line in lines]
+    placed = [(cell_around(line), line.text) for line in lines]
     for row, entries in groupby(placed, key=lambda entry: entry[0] and entry[0].parent):
         if row is None:
             yield from (text for _, text in entries)
@@ -57,48 +67,40 @@ def _paragraphs(outline: Outline, lines: list[Line]) -> Iterator[str]:
         yield "\t".join(" ".join(texts) for texts in cells.values())
 
 
-def _belongs(outline: Outline, index: int, main: int) -> bool:
-    line = outline.lines[index]
-    if aside := outline.aside(line.box, main):
-        folded = outline.role(aside) is Role.HIDDEN and aside.end - aside.start > 1 and line.box.tag == "p"
-        if not (
-            folded and sum(map(is_prose, outline.lines[aside.start : aside.end])) * 3 > 2 * (aside.end - aside.start)
-        ):
-            return False
-    if table_around(outline, line):
+def _belongs(outline: Outline, line: Line, main: int) -> bool:
+    aside, table = outline.aside(line.box, main), table_around(outline, line.box)
+    in_cell = aside and table and table in islice(aside.outwards(), 1, None) and outline.role(aside) is not Role.HIDDEN
+    if aside and not in_cell and not outline.is_folded(aside):
+        return False
+    if table:
         return True
     if line.size < 60 and (_POINTER.match(line.text) or is_control(line)):
         return False
     if line.linked >= 0.6:
         return bool(_ATTACHMENT.match(line.text)) or line.text.startswith(("http", "www.")) or _is_linked_sentence(line)
-    return not (line.size < len(line.text) / 2 and _is_caption(outline, line))
+    in_english = line.size < len(line.text) / 2  # Chinese captions often carry the news itself.
+    return not (in_english and _is_caption(outline, line))
 
 
 def _is_linked_sentence(line: Line) -> bool:
-    return (
-        line.linked < 0.95 and line.size > 12 and line.text.endswith(("。", ".", "”")) and not line.text.endswith("..")
-    )
+    ends = line.text.endswith(("。", ".", "”")) and not line.text.endswith("..")
+    return ends and line.linked < 0.98 and line.size > 12
 
 
 def _is_caption(outline: Outline, line: Line) -> bool:
-    return bool(_PICTURE_CREDIT.search(line.text)) or any(
-        box.tag == "figure" or outline.role(box) is Role.CAPTION
-        for box in line.box.outwards()
-        if box.end - box.start <= 4
-    )
+    if line.size < 70 and _PICTURE_CREDIT.search(line.text):
+        return True
+    small = (box for box in islice(line.box.outwards(), 4) if box.end - box.start <= 4)
+    return any(box.tag == "figure" or outline.role(box) is Role.CAPTION for box in small)
 
 
 def _is_preamble(outline: Outline, index: int) -> bool:
     line = outline.lines[index]
-    if table_around(outline, line):
+    if table_around(outline, line.box) or is_event_time(outline.lines, index):
         return False
-    if _WHEN.match(line.text) and any(_WHERE.match(near.text) for near in outline.lines[index + 1 : index + 3]):
-        return False
-    return is_dateline(line) or is_closing(line) or (not is_prose(line) and _is_mostly_date(outline, line))
-
-
-def _is_mostly_date(outline: Outline, line: Line) -> bool:
-    return any((stamp.end - stamp.start) * 3 > len(line.text) for stamp in outline.stamps(line))
+    if is_dateline(line) or is_closing(line):
+        return True
+    return not is_prose(line) and any((stamp.end - stamp.start) * 3 > len(line.text) for stamp in outline.stamps(line))
 
 
 def _without_ending(outline: Outline, kept: list[int]) -> list[int]:
@@ -108,10 +110,10 @@ def _without_ending(outline: Outline, kept: list[int]) -> list[int]:
     cut, after = len(kept), 0.0
     for position in range(len(kept) - 1, -1, -1):
         line = lines[kept[position]]
-        if (is_closing(line) or is_legal(line)) and not table_around(outline, line):
+        if (is_closing(line) or is_legal(line)) and not table_around(outline, line.box):
             cut, total, after = position, total - after - line.size, 0.0
         else:
-            after += line.size if is_prose(line) else line.size / 4
+            after += line.size if is_prose(line) or table_around(outline, line.box) else line.size / 4
             if after > min(total * 0.3, 200):
                 break
     while cut and _is_loose_end(outline, lines[kept[cut - 1]]):
@@ -120,6 +122,8 @@ def _without_ending(outline: Outline, kept: list[int]) -> list[int]:
 
 
 def _is_loose_end(outline: Outline, line: Line) -> bool:
+    if table_around(outline, line.box):
+        return False
     if line.box.tag in HEADINGS and not is_prose(line):
         return True
-    return is_dateline(line) and not _WHEN.search(line.text) and not table_around(outline, line)
+    return is_dateline(line) and (_PUBLICATION.search(line.text) is not None or "：" not in line.text)

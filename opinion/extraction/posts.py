@@ -4,13 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
-from opinion.extraction.cues import Role, is_closing, is_control, is_dateline, is_legal, is_prose
+from opinion.extraction.cues import is_closing, is_control, is_dateline, is_legal, is_prose
+from opinion.extraction.datelines import is_other_date
 from opinion.extraction.layout import Box, Line
 from opinion.extraction.outline import Outline
-from opinion.extraction.published import is_other_date, moment_in_markup
+from opinion.extraction.published import moment_in_markup
+from opinion.extraction.roles import Role
 from opinion.model import Reply
 
 _TEXT_NAME = re.compile(r"content|body|message|text|txt|cooked|prose|msg|\bt_f\b", re.IGNORECASE)
@@ -19,6 +21,7 @@ _NOT_SAID = re.compile(r"sign(?:ature)?\b|\bsig\b|menu|actions|reactions|attach|
 _DIGITS = re.compile(r"\d+")
 _FLOOR = re.compile(r"#?\d+\s?[楼樓#]|[楼樓]主|沙发|板凳|#\d+")
 _REMOVED = re.compile(r"[此该本].{1,4}已被(?:删除|屏蔽|折叠)|\[(?:deleted|removed)\]")
+_LEAST_SCORE = 3
 _LONGEST_GAP = 25
 
 
@@ -34,7 +37,6 @@ class Posts:
     def __init__(self, outline: Outline, span: range, main: int) -> None:
         self.outline, self.span, self.main = outline, span, main
         lines = outline.lines
-        self._most = max(len(span), 30)  # A box around most of the span is no sidebar, whatever its name.
         self._repeats = Counter(_DIGITS.sub("", line.text) for line in lines[span.start : span.stop] if line.size < 25)
         self._signs = {index for index in span if self._is_signature(lines[index])}
         worth = [self._worth(index) for index in span]
@@ -49,24 +51,20 @@ class Posts:
             boxes = [box for box in boxes if taken.isdisjoint(range(box.start, box.end))] if taken else boxes
             score = sum(max(self._worth_of(box), 0) ** 0.8 for box in boxes)
             score *= 1.5 if score and is_named_as_text(boxes[0]) else 1
-            if score > (best.score if best else 0):
+            if score > (best.score if best else _LEAST_SCORE):
                 share = self._signed_share(boxes)
                 score *= share**2 if signed or len(boxes) > 1 else 1
-                if score > (best.score if best else 0):
+                if score > (best.score if best else _LEAST_SCORE):
                     best = Group(boxes, score, share)
         return best
 
     def read(self, boxes: list[Box]) -> list[Reply]:
-        """A paragraph that only quotes an earlier post is left out."""
         boxes = sorted(boxes, key=lambda box: box.start)
         starts = [-1, *(box.start for box in boxes), -1]
-        replies, seen = [], set[str]()
+        replies = []
         for position, box in enumerate(boxes):
-            said = [line for line in self._said(box) if line.size < 15 or line.text not in seen]
-            seen.update(line.text for line in said)
-            if said:
-                moment = self._time_of(box, (starts[position], starts[position + 2]))
-                replies.append(Reply("\n".join(line.text for line in said), moment))
+            if said := "\n".join(dict.fromkeys(line.text for line in self._said(box))):
+                replies.append(Reply(said, self._time_of(box, (starts[position], starts[position + 2]))))
         return replies
 
     def _is_signature(self, line: Line) -> bool:
@@ -79,9 +77,14 @@ class Posts:
 
     def _is_apart(self, line: Line) -> bool:
         aside = self.outline.aside(line.box, self.main)
-        while aside and (self.outline.role(aside) is Role.COMMENTS or 2 * (aside.end - aside.start) > self._most):
+        while aside and self._may_hold_posts(aside):
             aside = aside.parent and self.outline.aside(aside.parent, self.main)
         return aside is not None
+
+    def _may_hold_posts(self, aside: Box) -> bool:
+        if self.outline.role(aside) is Role.COMMENTS or _is_quotation(aside):
+            return True
+        return 2 * (aside.end - aside.start) > max(len(self.span), 30)  # Whatever its name, it is no sidebar.
 
     def _worth(self, index: int) -> float:
         line = self.outline.lines[index]
@@ -123,7 +126,9 @@ class Posts:
             inner = (around for around in line.box.outwards() if around.end - around.start < box.end - box.start)
             if any(_NOT_SAID.search(around.names) for around in inner) or self._is_apart(line):
                 continue
-            if not (is_control(line) or _REMOVED.match(line.text) or (index in self._signs and not is_prose(line))):
+            recurs = line.box is not box and line.box.tag == "div" and self._repeats[line.text] > 2
+            label = (recurs or index in self._signs) and not is_prose(line)
+            if not (label or is_control(line) or _REMOVED.match(line.text)):
                 yield line
 
     def _time_of(self, box: Box, neighbours: tuple[int, int]) -> datetime | None:
@@ -148,6 +153,10 @@ class Posts:
 
 def is_named_as_text(box: Box) -> bool:
     return _TEXT_NAME.search(box.names) is not None
+
+
+def _is_quotation(box: Box) -> bool:
+    return any("quote" in around.names.lower() for around in islice(box.outwards(), 2))
 
 
 def _kinds(box: Box) -> list[str]:

@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from urllib.parse import unquote
+
+from lxml import etree
 
 from opinion.extraction.cues import is_legal, is_prose
 from opinion.extraction.layout import Line, read_lines
@@ -18,7 +20,7 @@ from opinion.extraction.published import PUBLISHED_KEY, full_date
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
 _TOKEN = re.compile(rf"(?P<token>{_STRING}|[\w$]++)(?P<assigned>\s*+[:=(])?|[{{}}]", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))", re.DOTALL)
-_HOLDS_TEXT = re.compile(r"。|\\u3002|%E3%80%82|[a-z]{3}\. [A-Z]|/p(?:>|\\u003|\\x3|&gt)")
+_HOLDS_TEXT = re.compile(r"。|\\u3002|%E3%80%82|%5Cu3002|[a-z]{3}\. [A-Z]|/p(?:>|\\u003|\\x3|&gt)")
 _MARKUP = re.compile(r"<(?:p|div|br|section|span|h\d|table)\b", re.IGNORECASE)
 _OTHER_TEXT = re.compile(
     r"desc|summary|abstract|digest|brief|intro|excerpt|title|headline|share|tip|msg|message|error|alert|confirm|comment"
@@ -29,6 +31,7 @@ _BODY_KEY = re.compile(r"content|body|html|text|article|write|paragraph", re.IGN
 _TITLE_KEY = re.compile(r"(?:article_?|news_?|msg_?)?(?:title|headline|subject)", re.IGNORECASE)
 _DATE_KEYS = (re.compile(PUBLISHED_KEY, re.IGNORECASE), re.compile(r"(?:date|time)+(?:stamp)?", re.IGNORECASE))
 _CODE = re.compile(r"[{};]\s*[}.#]|\{\{|function\s?\(|=>")
+_DATA_ATTRIBUTES = etree.XPath("//div/@*[string-length() > 200]", smart_strings=False)
 _LEAST_SIZE = 25
 
 
@@ -47,6 +50,8 @@ class _Value(NamedTuple):
 
 def find_embedded(outline: Outline) -> Embedded | None:
     found = [_in_script(script, outline) for script in outline.metadata.scripts if _HOLDS_TEXT.search(script)]
+    attributes = cast("list[str]", _DATA_ATTRIBUTES(outline.page.root))
+    found += [_in_script(data, outline) for data in attributes if data.startswith("{") and _HOLDS_TEXT.search(data)]
     for element in outline.page.root.iter("textarea", "template", "noscript"):
         markup = "".join(f"<p>{html.escape(line.text)}</p>" for line in read_lines(element) if is_prose(line))
         markup = element.text if element.text and _MARKUP.search(element.text) else markup
@@ -66,9 +71,12 @@ def _in_script(script: str, outline: Outline) -> Embedded | None:
     size, markup, body = max((_prose_size(markup) * _credence(value, markup), markup, value) for markup, value in texts)
 
     def nearest(key: re.Pattern[str]) -> list[str]:
-        """Values in the body's own object, then in those around it; never another story's."""
-        own = [value for value in values if value.objects == body.objects[: len(value.objects)]]
-        return [value.text for value in sorted(own, key=lambda v: -len(v.objects)) if key.fullmatch(value.key)]
+        """Values in the body's own object, then around it, then in its only child that has one; never another story's."""
+        named = [value for value in values if key.fullmatch(value.key)]
+        own = [value for value in named if value.objects == body.objects[: len(value.objects)]]
+        within = [value for value in named if value.objects and value.objects[:-1] == body.objects]
+        own += within if len(within) == 1 and not own else []
+        return [value.text for value in sorted(own, key=lambda value: -len(value.objects))]
 
     dates = (full_date(text, outline.page.fetched) for key in _DATE_KEYS for text in nearest(key))
     return Embedded(markup, size, html.unescape(next(iter(nearest(_TITLE_KEY)), "")), next(filter(None, dates), None))
@@ -86,7 +94,7 @@ def _values(script: str, serials: Iterator[int], outer: tuple[tuple[int, str], .
         elif found["assigned"]:
             key = key if token in ("parse", "decodeURIComponent", "unescape", "JsDecode") else token.strip("\"'")
         elif token[0] in "\"'`":
-            text = _unescape(token[1:-1])
+            text = unescape(token[1:-1])
             if text.startswith(('{"', '[{"')) and len(text) < len(script):
                 yield from _values(text, serials, objects)
             else:
@@ -95,7 +103,9 @@ def _values(script: str, serials: Iterator[int], outer: tuple[tuple[int, str], .
             yield _Value(key, token, objects)
 
 
-def _unescape(text: str) -> str:
+def unescape(text: str) -> str:
+    """The value of a JavaScript or JSON string, given without its quotes."""
+
     def character(found: re.Match[str]) -> str:
         code = found[1] or found[2]
         return chr(int(code, 16)) if code else {"n": "\n", "r": "", "t": " "}.get(found[3], found[3])

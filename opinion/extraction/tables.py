@@ -5,19 +5,14 @@ from collections import Counter
 from opinion.extraction.layout import Box, Line
 from opinion.extraction.outline import Outline
 
-_CELLS = ("td", "th")
 
-
-def table_around(outline: Outline, line: Line, main: int | None = None) -> Box | None:
-    """The outermost table of data that holds this line."""
-    found = None
-    for box in line.box.outwards():
-        if box.tag == "table":
-            if box not in outline.tables:
-                outline.tables[box] = _holds_data(outline.lines[box.start : box.end], box)
-            if outline.tables[box]:
-                found = box
-    return found
+def table_around(outline: Outline, box: Box) -> Box | None:
+    """The outermost table of data that holds this box."""
+    if box not in outline.tables:
+        outer = box.parent and table_around(outline, box.parent)
+        is_one = outer is None and box.tag == "table" and _holds_data(outline.lines[box.start : box.end], box)
+        outline.tables[box] = box if is_one else outer
+    return outline.tables[box]
 
 
 def cell_of(line: Line, table: Box) -> Box | None:
@@ -26,16 +21,21 @@ def cell_of(line: Line, table: Box) -> Box | None:
     for box in line.box.outwards():
         if box is table:
             break
-        if box.tag in _CELLS:
+        if box.tag in ("td", "th"):
             cell = box
     return cell
 
 
 def _holds_data(lines: list[Line], table: Box) -> bool:
-    cells = {cell for line in lines if (cell := cell_of(line, table))}
-    full_rows = sum(count > 1 for count in Counter(cell.parent for cell in cells).values())
-    if full_rows < 2 or any(cell.end - cell.start > max(len(lines) / 3, 3) for cell in cells):
+    cells = list(dict.fromkeys(cell for line in lines if (cell := cell_of(line, table))))
+    full_rows = [row for row, count in Counter(cell.parent for cell in cells).items() if row and count > 1]
+    if len(full_rows) < 2 or any(cell.end - cell.start > max(len(lines) / 3, 3) for cell in cells):
         return False
-    sizes = [line.size for line in lines]
-    mostly_links = sum(line.linked > 0.5 for line in lines) >= len(lines) * 0.45
-    return not mostly_links and max(sizes) < max(sum(sizes) * 0.6, 150)
+    size = sum(line.size for line in lines)
+    if max(line.size for line in lines) > max(size * 0.6, 150):
+        return False
+    first = full_rows[0]
+    headed = all(
+        not line.linked and line.size < 12 for line in lines[first.start - table.start : first.end - table.start]
+    )
+    return headed or sum(line.size * line.linked for line in lines) < size * 0.55

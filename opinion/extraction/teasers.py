@@ -10,6 +10,7 @@ from opinion.extraction.layout import Box, Line
 
 _LONGEST_ROW = 10
 _TIME_OR_ADDRESS = re.compile(r"\d:\d\d(?:\W*[APap]\.?[Mm])?$|^https?:|^www\.")
+_READ_ON = re.compile(r"\W*(?:(?:查看|阅读)?(?:详细|详情|全文|詳細)|read more|continue reading)\W*", re.IGNORECASE)
 _NEIGHBOURS = 4
 _SHORTEST_HEADLINE = 21  # Bytes: seven Chinese characters, or four English words.
 
@@ -60,5 +61,7 @@ def _has_headline(element: etree._Element) -> bool:
     anchors = list(islice(element.iter("a"), 13))
     texts = ("".join(a.itertext()).strip() for a in anchors if "#" not in a.get("href", "#"))
     return len(anchors) <= 12 and any(
-        len(text.encode()) >= _SHORTEST_HEADLINE and not _TIME_OR_ADDRESS.search(text[:40]) for text in texts
+        _READ_ON.fullmatch(text)
+        or (len(text.encode()) >= _SHORTEST_HEADLINE and not _TIME_OR_ADDRESS.search(text[:40]))
+        for text in texts
     )

@@ -58,6 +58,7 @@ _NUMBER_START = r"(?<![\d.])(?<!\d[-/:])"
 _NUMBER_END = r"(?![\d%万亿元岁]|[-/.]\d)"
 _FORMS = {
     "ymd": rf"(?<!\d)({_YEAR}) ?[-/.年–－／] ?(\d\d?) ?[-/.月–－／] ?(\d\d?)(?: ?[日号號]|(?!\d)|(?=\d\d:\d\d))",
+    "stacked": rf"(?<![\d-])({_YEAR}) (\d\d)/(\d\d)(?![\d/])",  # The year set above the day, as on a calendar leaf.
     "republic": r"民[国國] ?(\d{2,3}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?日",
     "numerals": rf"([一二][〇○零ＯO0一二三四五六七八九]{{3}})年({_NUMERAL})月({_NUMERAL})日",
     "year_last": rf"{_NUMBER_START}(\d\d?)([-/.])(\d\d?)[-/.]({_YEAR})(?!\d)",
@@ -156,7 +157,7 @@ def _stamp(found: re.Match[str], now: datetime) -> Stamp:
 
 def _calendar_day(form: str, parts: list[str], now: datetime) -> tuple[int | None, int, int]:
     match form:
-        case "ymd":
+        case "ymd" | "stacked":
             return int(parts[0]), int(parts[1]), int(parts[2])
         case "republic":
             return int(parts[0]) + 1911, int(parts[1]), int(parts[2])
