@@ -12,6 +12,7 @@ from typing import Annotated, get_args
 
 import typer
 
+from opinion.cli.options import TopicName
 from opinion.cli.terminal import printable
 from opinion.config import Config, load_config
 from opinion.model import CHINA, OpinionError, wall_clock
@@ -32,7 +33,6 @@ RECORDS_SHOWN = 10
 HOSTS_AT_ONCE = 8
 
 app = typer.Typer(help="Add, import and check sources.", no_args_is_help=True)
-TopicName = Annotated[str, typer.Option("--topic", help="The topic's name.")]
 
 
 @dataclass(frozen=True)

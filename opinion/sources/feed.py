@@ -2,8 +2,6 @@
 
 from io import BytesIO
 
-import feedparser
-
 from opinion.extraction.page import Page
 from opinion.sources.paging import Sheet
 from opinion.sources.protocol import Fetch, Fetched
@@ -15,6 +13,8 @@ _AS_UTF8 = {"content-type": "application/xml; charset=utf-8"}
 
 
 def read_feed(visit: Visit, reply: Fetched) -> Sheet:
+    import feedparser
+
     # Decoded first, since feedparser would give up the whole encoding at one bad byte.
     feed = feedparser.parse(
         BytesIO(reply.text().lstrip().encode()),

@@ -4,8 +4,6 @@ import re
 from dataclasses import replace
 from functools import partial
 
-import httpx
-
 from opinion.extraction.page import Page
 from opinion.sources.forms import SearchForm, find_search_form
 from opinion.sources.index import check_page
@@ -33,6 +31,8 @@ def read_form(visit: Visit) -> Steps[None]:
 
 
 def _ask(visit: Visit, form: SearchForm, form_reply: Fetched, query: str) -> Steps[None]:
+    import httpx  # Slow to import, and most crawls have no form.
+
     session = httpx.Cookies()
 
     def prepared(request: Fetch, after: Fetched) -> Fetch:

@@ -10,7 +10,7 @@ from opinion.sources.json_list import json_records
 from opinion.sources.paging import counted_on
 from opinion.sources.protocol import Fetch
 from opinion.sources.replies import parse_json
-from opinion.sources.state import state_from_row
+from opinion.sources.state import state_of
 from opinion.sources.visit import Visit
 from opinion.topics.source import JsonFields, Source
 from tests.sources.web import BLOCK_PAGE, NOW, newest_first, rows, title, when
@@ -93,6 +93,21 @@ def test_later_pages_by_template_end_at_a_missing_file(site, watch):
     assert (polled.numbers, polled.error) == ([3, 2], None)
 
 
+def test_an_empty_page_half_way_moves_no_snapshot(site, watch):
+    def serve(top, pages):
+        site.pages["/api"] = lambda request: items(
+            plain_item, newest_first(top, int(request["page"])) if int(request["page"]) <= pages else ()
+        )
+
+    watcher = watch(url=f"{site.url}/api?page=1")
+    serve(900, pages=1)
+    watcher.poll()
+    serve(925, pages=1)
+    watcher.poll(hours=1)
+    serve(925, pages=9)
+    assert set(watcher.poll(hours=1).numbers) >= set(range(901, 926))
+
+
 def test_a_service_that_ignores_the_page_number_is_asked_twice(site, watch):
     site.pages["/api"] = items(plain_item)
     assert watch(url=f"{site.url}/api?page=1").poll().numbers == NUMBERS
@@ -135,7 +150,7 @@ VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=4) | st.dic
 @given(VALUES)
 def test_any_json_gives_only_web_links(topic, value):
     source = Source(url="https://example.org/")
-    visit = Visit(source, topic, None, None, lambda: NOW, state_from_row(None, "food", source))
+    visit = Visit(source, topic, None, None, lambda: NOW, state_of(source, "food"))
     assert parse_json(f"cb({json.dumps([value])});") == [value]
     records = json_records(visit, [value, {"url": "/a/1.html", "title": value}], source.url, JsonFields())
     assert records

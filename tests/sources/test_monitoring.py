@@ -11,7 +11,6 @@ from opinion.model import Outage
 from opinion.sources import listed
 from opinion.sources.health import source_health
 from opinion.sources.plan import DAY, HOUR, Limits, Plan, limits_of
-from opinion.sources.state import next_due
 from opinion.topics.source import Source
 from tests.sources.web import NOW, Reply, newest_first, rss
 
@@ -80,7 +79,7 @@ def test_healthy_then_quiet_then_broken(backend, site, watch, store):
     assert source_health(store, watcher.topic, NOW)[0].state == "new"
     first = watcher.poll()
     assert (first.health.state, first.health.newest, first.health.records) == ("healthy", NOW, 10)
-    assert next_due(store, "food", watcher.source) == first.result.next_due
+    assert first.health.next_check == first.result.next_due
     assert watcher.poll(days=1).health.state == "quiet"
     late = watcher.poll(days=9).health
     assert (late.state, late.trouble) == ("broken", "stale")

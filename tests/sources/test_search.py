@@ -1,12 +1,11 @@
 """News search, against synthetic stand-ins."""
 
-import json
-from datetime import UTC, datetime, timedelta
-from urllib.parse import quote
+from datetime import datetime, timedelta
 
 import pytest
 
 from opinion.sources import engines
+from tests.sources.news_services import NewsServices
 from tests.sources.web import BLOCK_PAGE, NOW, Reply, index, newest_first, rss, title, when
 
 TOP = 25
@@ -16,59 +15,11 @@ def link(number):
     return f"https://news.example.org/a/{number}"
 
 
-def bing(request):
-    def wrapped(n):
-        return f"http://www.bing.com/news/apiclick.aspx?ref=FexRss&amp;url={quote(link(n), safe='')}&amp;c=1"
-
-    first = min(int(request["first"]), 21)  # The last page repeats for ever.
-    return rss(newest_first(TOP, first // 10 + 1), link=lambda n: wrapped(n) if n % 2 else link(n))
-
-
-def baidu(request):
-    numbers = newest_first(TOP, int(request["pn"]) // 10 + 1)
-    data = (
-        {"title": f"<em>{title(n)}</em>", "titleUrl": link(n), "dispTime": f"{when(n):%Y年%m月%d日 %H:%M}"}
-        for n in numbers
-    )
-    results = "".join(f'<div tpl="news-normal"><!--s-data:{json.dumps(item)}--></div>' for item in data)
-    return f'<meta charset="utf-8">{results}' + ('<a class="n">下一页 &gt;</a>' if numbers[-1] > 1 else "")
-
-
-def sina(request):
-    dates = ("dataTime", "ctime")
-    numbers = newest_first(TOP, int(request["page"]))
-    rows = [{"title": f"<font>{title(n)}</font>", "url": link(n), dates[n % 2]: str(when(n))} for n in numbers]
-    return {"code": 0, "data": {"list": rows or None}}
-
-
-def chinanews(request):
-    numbers = newest_first(TOP, int(request["pageNum"]))
-    rows = [{"title": title(n), "url": link(n), "pubtime": f"{when(n):%Y-%m-%d %H:%M:%S}"} for n in numbers]
-    return f"<html><script>var docArr = {json.dumps(rows)}; var other = [1];</script></html>"
-
-
-def searxng(request):
-    numbers = newest_first(TOP, int(request["pageno"]))
-    rows = [{"title": title(n), "url": link(n), "publishedDate": when(n).isoformat()} for n in numbers]
-    return {"results": rows, "unresponsive_engines": []}
-
-
-def gdelt(request):
-    end = request.fields().get("enddatetime", "9")
-    seen = {n: when(n).astimezone(UTC) for n in range(TOP, 0, -1)}
-    rows = [
-        {"title": title(n), "url": link(n), "seendate": f"{time:%Y%m%dT%H%M%SZ}"}
-        for n, time in seen.items()
-        if f"{time:%Y%m%d%H%M%S}" < end
-    ]
-    return {"articles": rows[: engines.GDELT_CAP]}
-
-
-@pytest.mark.parametrize("service", [bing, baidu, sina, chinanews, searxng, gdelt])
-def test_every_page_is_read_with_direct_links(site, watch, service, monkeypatch):
+@pytest.mark.parametrize("engine", engines.ENGINES)
+def test_every_page_is_read_with_direct_links(site, watch, engine, monkeypatch):
     monkeypatch.setattr(engines, "GDELT_CAP", 10)
-    site.pages["/search"] = service
-    watcher = watch(url=f"{site.url}/search", engine=service.__name__)
+    site.pages["/search"] = getattr(NewsServices(link, TOP), engine)
+    watcher = watch(url=f"{site.url}/search", engine=engine)
     polled = watcher.poll()
     assert polled.error is None
     expected = [(link(n), title(n), when(n)) for n in range(TOP, 0, -1)]
@@ -104,13 +55,13 @@ def test_no_results_is_told_from_a_failure(site, watch, engine, reply, trouble):
     assert watch(url=f"{site.url}/search", engine=engine).poll().health.trouble == trouble
 
 
-def test_gdelt_asks_from_its_last_reading(site, watch):
-    site.pages["/doc"] = gdelt
+def test_gdelt_asks_from_the_newest_result_it_has(site, watch):
+    site.pages["/doc"] = NewsServices(link, TOP).gdelt
     watcher = watch(url=f"{site.url}/doc?sort=hybridrel", engine="gdelt", queries=["sea level"])
     watcher.poll()
     watcher.poll(days=9)
     asked = site.requests[-1]
-    assert datetime.strptime(asked["startdatetime"] + "Z", "%Y%m%d%H%M%S%z") == NOW - timedelta(hours=2)
+    assert datetime.strptime(asked["startdatetime"] + "Z", "%Y%m%d%H%M%S%z") == when(TOP) - timedelta(hours=2)
     assert (asked["query"], asked["sort"]) == ('"sea level"', "hybridrel")
 
 

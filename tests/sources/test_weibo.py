@@ -90,6 +90,18 @@ def test_a_refusal_stops_the_poll_and_keeps_the_cursor(site, weibo, desktop, rep
     assert len(desktop.poll(minutes=2).documents) == 15
 
 
+def test_an_empty_page_half_way_moves_no_cursor(site, weibo, watch):
+    watcher = watch({"OPINION_WEIBO_MOBILE_COOKIE": COOKIE, "OPINION_WEIBO_URL": site.url}, kind="weibo")
+    weibo.publish("食品安全")
+    watcher.poll()
+    for number in range(25):
+        weibo.publish(f"食品安全 {number}", NOW + timedelta(minutes=1))
+    weibo.page_cap = 1
+    watcher.poll(minutes=2)
+    weibo.page_cap = 50
+    assert len(watcher.poll(minutes=2).documents) == 25
+
+
 def test_the_cookie_follows_no_redirect(site, other_site, desktop):
     site.pages[SEARCH] = Reply("", 302, {"Location": other_site.url})
     assert desktop.poll().health.broken

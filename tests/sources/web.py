@@ -142,7 +142,8 @@ def article(number):
         for part in range(4)
     )
     return f"""<html><head><meta charset="utf-8"><title>{title(number)}</title></head><body><h1>{title(number)}</h1>
-        <div>发布时间：{when(number):%Y-%m-%d %H:%M}</div><div class="content">{"".join(paragraphs)}</div></body></html>"""
+        <div>发布时间：{when(number):%Y-%m-%d %H:%M}</div>
+        <div class="content">{"".join(paragraphs)}</div></body></html>"""
 
 
 BLOCK_PAGE = (
