@@ -70,9 +70,9 @@ def _encoding(path: Path) -> str:
         blocks = iter(lambda: file.read(65_536) + file.readline(4 * LONGEST_LINE), b"")
         sample = next((block for block in blocks if not block.isascii()), b"")
     sample += b"\0" * (len(sample) % 2 * sample.endswith(b"\0\n"))  # UTF-16 ends its lines with two bytes.
-    matches = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "gb18030", "cp950"], threshold=1.0)
-    # A few words read as well in Big5 as in GBK, which is far more usual.
-    best = min(matches, key=lambda match: (round(match.chaos, 1), match.encoding == "cp950"), default=None)
+    matches = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "gb18030", "cp950", "cp1252"])
+    # A few words may read equally well in several. Then UTF-8 is the likeliest, and Big5 the least likely.
+    best = min(matches, key=lambda m: (m.encoding != "utf_8", round(m.chaos, 1), m.encoding == "cp950"), default=None)
     return best.encoding if best else "utf_8"
 
 

@@ -19,7 +19,7 @@ def read_sheets(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             for sheet in workbook.sheets_metadata:
                 if sheet.visible == SheetVisibleEnum.Visible:
-                    yield _rows(workbook.get_sheet_by_name(sheet.name))
+                    yield _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
     except (CalamineError, BadZipFile) as error:
         raise OpinionError(
             f"{path} cannot be opened as a workbook ({error}). Save it again as xlsx or CSV, without a password."

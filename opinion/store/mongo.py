@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from pymongo import IndexModel, ReplaceOne, UpdateOne
-from pymongo.collection import Collection
-from pymongo.errors import BulkWriteError
-
 from opinion.model import OpinionError
 from opinion.store.base import In, Not, Range, Row, Scalar, Store, Table, Where
 from opinion.store.migrations import migrate
 from opinion.store.mongo_client import connect, plain_errors, without_secrets
 from opinion.store.planning import KEY, best_index
+
+# isort: split
+# PyMongo comes after `mongo_client`, which imports it quietly.
+from pymongo import IndexModel, ReplaceOne, UpdateOne
+from pymongo.collection import Collection
+from pymongo.errors import BulkWriteError
 
 _DUPLICATE_KEY = 11000
 

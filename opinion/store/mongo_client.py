@@ -1,15 +1,18 @@
 """Connecting to MongoDB, and its errors in words that name the remedy and never the password."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from pymongo import MongoClient, errors
-from pymongo.database import Database
-
 from opinion.model import OpinionError, Outage
 from opinion.store.base import Row
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "DSA is deprecated")  # PyMongo's own import, which users cannot mend.
+    from pymongo import MongoClient, errors
+    from pymongo.database import Database
 
 # A write is confirmed once it is in the journal, because the frontier then forgets the URL. The URI can overrule these.
 _DEFAULTS: dict[str, Any] = {"serverSelectionTimeoutMS": 4000, "connectTimeoutMS": 10_000, "journal": True}

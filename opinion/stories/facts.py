@@ -16,6 +16,7 @@ _PLACE = re.compile(r"省(?!份)|市(?![场民值])|县|区(?![域别间])|镇|�
 _BODY = re.compile(
     r"公司|集团|厂|店|超市|商行|餐厅|食堂|合作社|大学|学院|[中小]学|学校|幼儿园|医院|银行|牌|inc|ltd|llc|company|universit"
 )
+_NAMING = re.compile(r"(?:(?:生产|销售|经营|购进|使用)的|标称|名称为?|名为|检出|位于|当事人)$")
 _CREDIT = re.compile(r"记者|编辑|作者|来源|转载|据$|报道|通讯员|reporter|editor|source")
 _DIGIT = re.compile("[0-9]")
 _DIGITS = dict(zip("〇零一二三四五六七八九", (0, *range(10)), strict=True))
@@ -33,6 +34,9 @@ class Term(NamedTuple):
 
     def words(self, before: int = 0, after: int = 0) -> list[str]:
         return self.tokens[max(self.start - before, 0) : self.end + after]
+
+    def preceding(self, count: int) -> str:
+        return "".join(self.tokens[max(self.start - count, 0) : self.start])
 
     def following(self, count: int) -> str:
         return "".join(self.tokens[self.end : self.end + count])
@@ -128,11 +132,11 @@ def _other_name(mine: Term, theirs: Term) -> bool:
         all(term.text.mentions(name) > 1 and term.text.headlines(name) for term, name in zip(terms, names, strict=True))
         or all(_PLACE.match(term.following(2)) for term in terms)
         or all(_BODY.search(term.words()[-1] + term.following(6)) for term in terms)
+        or all(_NAMING.search(term.preceding(4)) for term in terms)
         or (is_inside and all(len(term.tokens) < SHORT for term in terms))
     )
 
 
 def _is_credit(term: Term) -> bool:
     """Reprints differ in who wrote, edited or first ran them."""
-    before = "".join(term.tokens[max(term.start - 4, 0) : term.start])
-    return bool(_CREDIT.search(before) or _CREDIT.search("".join(term.words(after=2))))
+    return bool(_CREDIT.search(term.preceding(4)) or _CREDIT.search("".join(term.words(after=2))))

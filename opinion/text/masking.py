@@ -8,12 +8,12 @@ _BIRTH = r"(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])"
 _NOT_AN_AMOUNT = r"(?!\.\d|\ ?(?:元|万|亿|美元|吨|千克|公斤|%))"
 # In each form the group is what gets masked; what is left tells the region at most.
 _PERSONAL = re.compile(
-    rf"""(?<!\d)(?<!\d\.(?=\d{{12}}))(?:
+    rf"""(?<!\d)(?<!0\.)(?<!\d\.(?=\d{{12}}))(?:
         [1-8]\d(\d{{4}}\ ?(?:19|20)\d\d{_BIRTH}\ ?\d{{3}}[\dXx])  # resident identity number
       | (?:(?:00)?86[ -]?)?1[3-9]\d[ -]?(\d{{4}}[ -]?\d{{4}})       # mobile
       | 0(?:10|2\d|[3-9]\d\d)\)?\ ?-{{0,2}}\ ?([1-9]\d{{2,3}}[ -]?\d{{4}})  # landline with its area code
       | 09\d\d[ -]?(\d{{3}}[ -]?\d{{3}})                           # Taiwan mobile
-      | [2-9]\d\d(?:\)\ ?|[.-])([2-9]\d\d[.-]\d{{4}})              # North America
+      | (?![48]00)[2-9]\d\d(?:\)\ ?|[.-])([2-9]\d\d[.-]\d{{4}})   # North America
       | (?<=\+)[1-9]\d?([ (-]{{0,2}}\d(?:[ ()-]{{0,2}}\d){{7,11}})  # international
       | (?<=(?<![A-Za-z])[A-Z])([12]\d{{8}})                       # Taiwan identity number
     )(?!\d){_NOT_AN_AMOUNT}""",

@@ -1,0 +1,106 @@
+import csv
+import gzip
+import io
+from datetime import date
+
+import pytest
+import xlsxwriter
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from opinion import tabular, workbooks
+from opinion.model import OpinionError
+from opinion.tabular import read_table, read_text
+
+COLUMNS = {"term": ("词语",), "weight": ("权重",)}
+ROWS = [{"term": "三聚氰胺", "weight": "1"}, {"term": "瘦肉精", "weight": ""}]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def rows(content, name="table.csv", **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return [row for _, row in read_table(tmp_path / name, COLUMNS, ["term"], **options)]
+
+    return rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "term,weight\n三聚氰胺,1\n瘦肉精",
+        "Weight;Note;TERM\r\n1;a,b;三聚氰胺\r\n;;瘦肉精\r\n;;\r\n",
+        "词表, 2026年\n\n词语\t权重（0-1）\n 三聚氰胺 \t1\n\n词语\t权重（0-1）\n瘦肉精\t\n",
+        'sep=,\r"term", "weight"\r"三聚氰胺", "1"\r"瘦肉精", ""\r',
+        "```csv\n词语，权重\n三聚氰胺，1\n瘦肉精，\n```",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+def test_text_as_people_save_it(read, text, encoding):
+    assert read(text.encode(encoding)) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("食品安全衛生管理法修正草案今天在立法院三讀通過\n", "cp950"),
+        ("It’s the firm’s second recall of crème brûlée this year.\n", "cp1252"),
+        ("plain\n" * 20_000 + "市场监管部门通报食品安全抽检结果\n", "gb18030"),
+    ],
+    ids=["big5", "western", "late"],
+)
+def test_other_encodings(tmp_path, text, encoding):
+    (tmp_path / "text").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "text") == text
+
+
+def test_no_header_and_gzip(read):
+    assert read("三聚氰胺;1\n瘦肉精;\n", headerless=True) == ROWS
+    assert read(gzip.compress("term,weight\n三聚氰胺,1\n瘦肉精".encode()), "table.csv.gz") == ROWS
+
+
+def test_every_sheet_with_the_header_is_read(tmp_path, monkeypatch):
+    with xlsxwriter.Workbook(tmp_path / "table.xlsx") as workbook:
+        workbook.add_worksheet().write(0, 0, "Notes")
+        workbook.add_worksheet()
+        dated = workbook.add_format({"num_format": "yyyy-mm-dd"})
+        for value, style in ((1.0, None), (date(2026, 5, 3), dated)):
+            sheet = workbook.add_worksheet()
+            sheet.write_row(2, 1, ["词语", "weight"])
+            sheet.write_row(3, 1, ["镉", value], style)
+    assert list(read_table(tmp_path / "table.xlsx", COLUMNS)) == [
+        (4, {"term": "镉", "weight": "1"}),
+        (4, {"term": "镉", "weight": "2026-05-03"}),
+    ]
+    monkeypatch.setattr(workbooks, "LARGEST_WORKBOOK", 100)
+    with pytest.raises(OpinionError, match="Save it as CSV"):
+        list(read_table(tmp_path / "table.xlsx", COLUMNS))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("word,weight\na,1", 'no header row with "term"'),
+        ("term,weight\na,b,1", "line 2 has more cells"),
+        ('term,weight\na,1\n"b,1\nc,1', "line 3 has a quotation mark"),
+        ("term\n三聚氰胺\n".encode() + b"\x81 \x8d", "line 3 is not UTF-8"),
+        (b"PK\x03\x04 cut short", "cannot be opened as a workbook"),
+        ("term\n" + "x" * tabular.LONGEST_LINE, "line 2 is longer than"),
+    ],
+    ids=range(6),
+)
+def test_a_fault_is_named(read, content, message):
+    with pytest.raises(OpinionError, match=message):
+        read(content)
+
+
+CELLS = st.text('ab,;"\t\n|中', min_size=1).map(lambda text: f"x{text}x")
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.fixed_dictionaries({"term": CELLS, "weight": CELLS})), st.sampled_from(",;\t|"))
+def test_whatever_a_csv_writer_writes_comes_back(read, rows, separator):
+    writer = csv.DictWriter(text := io.StringIO(), list(COLUMNS), delimiter=separator)
+    writer.writeheader()
+    writer.writerows(rows)
+    assert read(text.getvalue()) == rows
