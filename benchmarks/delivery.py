@@ -76,7 +76,7 @@ def catch_up(desk, key):
     """The worst case: every stored document is new to the subscriber."""
     behind = get_subscription(desk.store, key).model_copy(update={"stories_since": 0})
     seconds = cpu_time(lambda: write_digest(desk.store, desk.config, behind, desk.now))
-    print(f"A digest that chooses among all {desk.store.count(DOCUMENTS):,} documents took {seconds:.1f} s of CPU.")
+    print(f"With all {desk.store.count(DOCUMENTS):,} documents new, a digest took {seconds:.1f} s of CPU.")
 
 
 def alert_delay(desk, robot):

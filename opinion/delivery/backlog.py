@@ -12,11 +12,12 @@ from opinion.delivery.subscription import Subscription
 from opinion.store.base import In, Range, Row, Store, Where, batched
 from opinion.store.schema.documents import DOCUMENTS
 
+WEIGHED = 20_000  # Documents of a topic that one digest chooses among, so that a large import holds no alert up.
 _DAY = 86_400
 _OVERLAP = 3600  # A document is stored a little after it is first seen.
 _CARRIED = 7 * _DAY  # How long a story that found no room goes on competing for a place.
 _ANALYSED = 365 * _DAY  # Older documents are archives: the analysis leaves them pending.
-_FIELDS = ("story", "event", "first_seen", "time", "hidden", "pending", "rank", "section", "places", "watched")
+_FIELDS = ("story", "event", "first_seen", "time", "pending", "rank")
 
 
 class _Arrival(NamedTuple):
@@ -32,6 +33,7 @@ class Backlog:
     left_over: int = 0
     sent_before: int = 0
     unanalysed: int = 0
+    flooded: bool = False  # More documents arrived than were weighed.
 
 
 def read_backlog(store: Store, subscription: Subscription, now: datetime) -> Backlog:
@@ -56,18 +58,26 @@ def read_backlog(store: Store, subscription: Subscription, now: datetime) -> Bac
 
 
 def _arrivals(store: Store, subscription: Subscription, backlog: Backlog, now: datetime) -> dict[str, _Arrival]:
+    filters = {"section": subscription.sections, "places": subscription.regions, "watched": subscription.watchlist}
+    wanted: Where = {name: In(values) for name, values in filters.items() if values}
     found: dict[str, _Arrival] = {}
     for topic in subscription.topics:
-        where: Where = {"topic": topic, "first_seen": Range(subscription.stories_since - _OVERLAP)}
-        for row in store.find(DOCUMENTS, where, order=["first_seen"], fields=_FIELDS):
-            if row["hidden"] or row["time"] < now.timestamp() - _ANALYSED:
-                continue
-            if row["pending"] and not row.get("event"):
-                backlog.unanalysed += 1
-                backlog.resume_at = min(backlog.resume_at, row["first_seen"])
-            elif subscription.wants(row.get("section"), row.get("places") or (), row.get("watched") or ()):
+        arrived: Where = {"topic": topic, "hidden": False, "first_seen": Range(subscription.stories_since - _OVERLAP)}
+        _wait_for_analysis(store, arrived, backlog, now)
+        rows = list(store.find(DOCUMENTS, {**arrived, **wanted}, order=["-time"], limit=WEIGHED + 1, fields=_FIELDS))
+        backlog.flooded |= len(rows) > WEIGHED
+        for row in sorted(rows[:WEIGHED], key=lambda row: row["first_seen"]):
+            if (row.get("event") or not row["pending"]) and row["time"] >= now.timestamp() - _ANALYSED:
                 found[row["story"]] = _Arrival(row.get("rank") or 0, row["first_seen"], row.get("event") or "")
     return found
+
+
+def _wait_for_analysis(store: Store, arrived: Where, backlog: Backlog, now: datetime) -> None:
+    """A document has no section, place or event until it is analysed, so the next digest must look at it again."""
+    where: Where = {**arrived, "pending": True, "event": None, "time": Range(now.timestamp() - _ANALYSED)}
+    for earliest in list(store.find(DOCUMENTS, where, order=["first_seen"], limit=1, fields=["first_seen"])):
+        backlog.resume_at = min(backlog.resume_at, earliest["first_seen"])
+        backlog.unanalysed += store.count(DOCUMENTS, where)
 
 
 def _with_copies(

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from opinion.analysis.events import Event, get_events
 from opinion.config import Config
-from opinion.delivery.backlog import Backlog, read_backlog
+from opinion.delivery.backlog import WEIGHED, Backlog, read_backlog
 from opinion.delivery.entries import (
     DOCUMENT_FIELDS,
     document_entry,
@@ -107,6 +107,11 @@ def _intro(subscription: Subscription, backlog: Backlog, matters: list[_Matter],
     since = local_time(datetime.fromtimestamp(subscription.last_digest, CHINA), subscription.zone)
     new, stories = sum(matter.new for matter in matters), sum(len(matter.stories) for matter in matters)
     counts = {"since": since, "new": new, "continuing": len(matters) - new, "stories": stories}
-    notes = {"digest_blind": failing, "digest_alerted": backlog.sent_before, "digest_unanalysed": backlog.unanalysed}
+    notes = {
+        "digest_blind": failing,
+        "digest_flooded": WEIGHED if backlog.flooded else 0,
+        "digest_alerted": backlog.sent_before,
+        "digest_unanalysed": backlog.unanalysed,
+    }
     said = [say(language, "digest_counts" if matters else "digest_empty", **counts)]
     return said + [say(language, phrase, count=count) for phrase, count in notes.items() if count]

@@ -93,7 +93,7 @@ def split(message: Message, size: Callable[[Message], int], limit: int) -> list[
     for entry in message.entries:
         fitted = _shorten(entry, lambda short: size(replace(first, entries=(short,))) <= limit)
         # An entry is measured with its heading only where that is printed.
-        follows = bool(batches[-1]) and batches[-1][-1].group == entry.group
+        follows = bool(batches[-1]) and batches[-1][-1].group == fitted.group
         alone = size(replace(first, entries=(fitted,))) - frame
         cost = size(replace(first, entries=(replace(fitted, group=""),))) - frame if follows else alone
         if cost > room and batches[-1]:

@@ -11,6 +11,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
+from lxml import etree
 
 from opinion.delivery.message import one_line
 
@@ -67,7 +68,7 @@ def _set_styles(document: Document) -> None:
 def add_link(paragraph: Paragraph, text: str, url: str) -> None:
     target = paragraph.part.relate_to(url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
     link = OxmlElement("w:hyperlink", {qn("r:id"): target})
-    run = paragraph.add_run(one_line(text), "Hyperlink").element
+    run: etree._Element = paragraph.add_run(one_line(text), "Hyperlink").element
     run.addprevious(link)
     link.append(run)
 

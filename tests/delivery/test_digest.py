@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from opinion.analysis.editing import dismiss_event, merge_events
+from opinion.delivery import backlog
 from opinion.delivery.dispatch import preview_digest
 from opinion.sources.state import load_state, save_state
 from opinion.store.schema.delivery import OUTBOX
@@ -83,6 +84,14 @@ def test_stories_over_the_limit_follow_in_later_digests(desk, robot):
     assert all(robot.text.count(document.url) == 1 for document in documents)
 
 
+def test_after_a_flood_the_latest_documents_are_weighed(desk, robot, reader, monkeypatch):
+    monkeypatch.setattr(backlog, "WEIGHED", 1)
+    desk.publish("今天的报道")
+    desk.publish("导入的旧闻", published=desk.now - timedelta(days=20))
+    text = next_digest(desk, robot, hours=1)
+    assert "今天的报道" in text and "导入的旧闻" not in text and "新文档过多" in text
+
+
 def test_a_large_event_crowds_no_other_out(desk, robot):
     desk.subscribe(alerts=False, most=2)
     desk.publish("小事", published=desk.now - timedelta(days=20))
@@ -94,7 +103,7 @@ def test_a_large_event_crowds_no_other_out(desk, robot):
     assert "小事" in text and text.count("大事") == 1
 
 
-def test_a_document_that_awaits_analysis_is_announced_and_not_lost(desk, robot, reader):
+def test_a_document_that_awaits_analysis_is_announced_and_not_lost(backend, desk, robot, reader):
     desk.publish("迟到的报道", analysed=False)
     assert "1 篇文档等待分析" in next_digest(desk, robot, hours=5)
     desk.analyse()
@@ -118,7 +127,7 @@ def test_a_topic_that_nothing_crawls_is_not_taken_for_calm(desk, robot, reader):
     assert "食品安全的来源还从未采集过" in next_digest(desk, robot, hours=1)
 
 
-def test_sections_regions_and_the_watchlist_each_narrow(desk, robot):
+def test_sections_regions_and_the_watchlist_each_narrow(backend, desk, robot):
     watch(desk.store, TOPIC, desk.config, Watch(name="青禾乳业", aliases=("青禾牛奶",)))
     section = desk.store.get(DOCUMENTS, desk.publish(*POISONING))["section"]
     desk.publish("青禾乳业发布年报")

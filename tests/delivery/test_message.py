@@ -1,3 +1,4 @@
+from dataclasses import replace
 from string import Formatter
 
 import pytest
@@ -9,7 +10,7 @@ from opinion.delivery.mail import html_text
 from opinion.delivery.message import Entry, Message, one_line, opening
 from opinion.delivery.robots import chat_text
 from opinion.delivery.wording import phrases, say
-from opinion.sources.protocol import Trouble
+from opinion.sources.trouble import Trouble
 
 entries = st.builds(
     Entry,
@@ -32,6 +33,14 @@ def test_parts_fit_in_bytes_and_lose_no_entry(listed):
     assert all(
         after.url == before.url or (after.page and not after.url) for before, after in zip(listed, kept, strict=True)
     )
+
+
+def test_a_heading_that_was_shortened_is_counted_again():
+    short, long = (Entry("题", f"https://news.test/{'x' * length}", group="持续事件" * 10) for length in (1, 3000))
+    for filler in range(1700, 1900, 10):
+        listed = (replace(short, summary="x" * filler), long)
+        parts = parts_for("wecom", Message("digest", "zh", "简报", "", listed))
+        assert all(len(chat_text(part).encode()) <= 2048 for part in parts)
 
 
 def test_a_long_mail_is_split_before_a_mailbox_would_clip_it():
