@@ -1,11 +1,14 @@
 """The files attached to a notice. Regulators often name the failed products only there."""
 
 import re
+import subprocess
+import sys
 from collections.abc import Iterable
 from urllib.parse import unquote
 
 from lxml import etree
 
+from opinion.extraction import office
 from opinion.extraction.anchors import anchor_text
 from opinion.extraction.script_lists import shown_tree
 from opinion.extraction.page import Page
@@ -14,7 +17,7 @@ from opinion.model import Link, OpinionError
 
 MAX_ATTACHMENTS = 10
 MAX_BYTES = 20 * 2**20
-MAX_CHARACTERS = 200_000
+MAX_SECONDS = 60
 
 _FILE = re.compile(r"\.(?:xlsx?|docx|pdf)(?:$|[&;?#\s)）】\]（(])", re.IGNORECASE)
 _FURNITURE = re.compile(r"(?<![a-z])(?:foot(?:er)?|nav|menu|sidebar|header)(?![a-z])", re.IGNORECASE)
@@ -41,8 +44,13 @@ def attachment_links(page: Page) -> list[Link]:
         url = resolver.target(element) if element.tag == "a" else resolver.resolve(address)
         if url and not links.get(url, Link(url)).anchor and not _is_furniture(element):
             links[url] = Link(url, anchor_text(element))
-    named_links = [Link(url, link.anchor or unquote(url.rpartition("/")[2])) for url, link in links.items()]
+    named_links = [Link(url, link.anchor or _file_name(url)) for url, link in links.items()]
     return sorted(named_links, key=lambda link: not _FAILURES.search(link.anchor))[:MAX_ATTACHMENTS]
+
+
+def _file_name(url: str) -> str:
+    parts = re.split(r"[/?&=]", unquote(url))
+    return next(filter(is_attachment, reversed(parts)), parts[-1])
 
 
 def _is_furniture(element: etree._Element) -> bool:
@@ -57,21 +65,26 @@ def _is_furniture(element: etree._Element) -> bool:
 
 
 def attachment_text(data: bytes, url: str) -> str:
-    """One line for each paragraph or table row, up to MAX_CHARACTERS. The content decides the format, not the name."""
-    from opinion.extraction.office import lines_of
+    """One line for each paragraph or table row. The content decides the format, not the name.
 
+    A few kilobytes can ask a parser for hours or gigabytes, so it runs in a process of its own, under limits.
+    """
     if len(data) > MAX_BYTES:
         raise UnreadableAttachment(f"{url} is larger than {MAX_BYTES // 2**20} MB, the limit for an attachment.")
-    lines, size = [], 0
+    if not office.is_known(data):
+        raise UnreadableAttachment(f"{url} cannot be read: it is no xlsx, xls, docx or pdf file.")
+    # The path is passed on because under scrapyd this package is an egg that only this process knows of.
+    start = f"import sys; sys.path[:] = {sys.path!r}; from {office.__name__} import main; main()"
     try:
-        for line in lines_of(data):
-            if line := line.strip():
-                lines.append(line)
-                if (size := size + len(line) + 1) > MAX_CHARACTERS:
-                    break
-    except Exception as error:  # Three parsers meet a stranger's bytes here, and each fails in ways of its own.
-        raise UnreadableAttachment(f"{url} cannot be read: {error}") from error
-    return "\n".join(lines)[:MAX_CHARACTERS]
+        reader = subprocess.run([sys.executable, "-c", start], input=data, capture_output=True, timeout=MAX_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise UnreadableAttachment(f"{url} takes over {MAX_SECONDS} s to read, the limit for an attachment.") from None
+    if reader.returncode:
+        cause = (
+            reader.stdout.decode(errors="replace") or f"it needs more than {office.MAX_MEMORY // 2**20} MB of memory"
+        )
+        raise UnreadableAttachment(f"{url} cannot be read: {cause}.")
+    return reader.stdout.decode()
 
 
 def with_attachments(body: str, attachments: Iterable[tuple[str, str]]) -> str:

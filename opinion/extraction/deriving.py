@@ -18,6 +18,7 @@ Example = tuple[View, list[Entry]]
 
 # Names that a template writes on every page, and not those that hold a record's number or a build's hash.
 _LASTING = re.compile(r"(?!.*\d{3})(?!(?:odd|even|first|last|active|on|clearfix|cf)$)[^\W\d][\w-]*")
+_FEW = 3  # So few ticks are examples, and say nothing against the rows that were left unticked.
 _TAG = re.compile(r"[a-z][a-z0-9-]*")
 
 
@@ -30,7 +31,7 @@ def derive_rule(examples: Sequence[Example], exact: bool = True) -> Rule | None:
     closest: tuple[int, Rule] | None = None
     for rule, general in _proposals(examples, entries):
         found = [{entry.link.url for entry in entries_by_rule(view, rule)} for view, _ in examples]
-        if found == wanted:
+        if found == wanted and (exact or general or len(entries) > _FEW):
             return rule
         if general and not exact and all(urls >= needed for urls, needed in zip(found, wanted, strict=True)):
             count = sum(map(len, found))

@@ -1,35 +1,65 @@
 """The text of spreadsheets, Word files and PDFs."""
 
 import io
+import re
+import sys
 import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 
+MAX_CHARACTERS = 200_000
 MAX_UNPACKED = 100 * 2**20
-MAX_CELLS = 5_000_000
+MAX_MEMORY = 1024 * 2**20
 MAX_PDF_PAGES = 100
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_WRAPPED = re.compile(r"(?<=[\u4e00-\u9fff])\n(?=[\u4e00-\u9fff])")
+_ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def lines_of(data: bytes) -> Iterator[str]:
-    """Raises ValueError, or the parser's own error, for a file that cannot be read."""
-    if b"%PDF-" in data[:1024]:
-        return _pdf_lines(data)
-    if data.startswith(b"PK"):
+def is_known(data: bytes) -> bool:
+    return data.startswith((_ZIP, _COMPOUND)) or b"%PDF-" in data[:1024]
+
+
+def main() -> None:
+    """From a file on standard input to its text on standard output; with a failing status, to the cause."""
+    if sys.platform == "linux":  # Elsewhere the limit is missing, or not enforced.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        answer, status = _text(sys.stdin.buffer.read()), 0
+    except Exception as error:  # Three parsers meet a stranger's bytes here, and each fails in ways of its own.
+        answer, status = "" if isinstance(error, MemoryError) else f"{error}"[:200] or "it is damaged", 1
+    sys.stdout.buffer.write(answer.encode(errors="replace"))
+    sys.exit(status)
+
+
+def _text(data: bytes) -> str:
+    text = io.StringIO()
+    for line in filter(None, map(str.strip, _lines(data))):
+        if text.write(line + "\n") and text.tell() > MAX_CHARACTERS:
+            return text.getvalue()[:MAX_CHARACTERS] + "\n[…]"
+    return text.getvalue().rstrip()
+
+
+def _lines(data: bytes) -> Iterator[str]:
+    if data.startswith(_ZIP):
         with zipfile.ZipFile(io.BytesIO(data)) as package:
             parts = [part for part in package.infolist() if "/media/" not in part.filename]
-            if sum(part.file_size for part in parts) > MAX_UNPACKED:
-                raise ValueError(f"it unpacks to more than {MAX_UNPACKED // 2**20} MB")
-            is_word = any(part.filename.startswith("word/") for part in parts)
-        return _word_lines(data) if is_word else _sheet_lines(data)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        return _sheet_lines(data)
-    raise ValueError("it is no xlsx, xls, docx or pdf file")
+        if sum(part.file_size for part in parts) > MAX_UNPACKED:
+            raise ValueError(f"it unpacks to more than {MAX_UNPACKED // 2**20} MB")
+        return _word_lines(data) if any(part.filename.startswith("word/") for part in parts) else _sheet_lines(data)
+    if not data.startswith(_COMPOUND):
+        return _pdf_lines(data)
+    if "WordDocument".encode("utf-16-le") in data and "Workbook".encode("utf-16-le") not in data:
+        raise ValueError("it is in Word's old .doc format")
+    return _sheet_lines(data)
 
 
 def _row(cells: Iterable[object]) -> str:
-    return " | ".join(text for cell in cells if (text := _cell(cell)))
+    return "\t".join(text for cell in cells if (text := _cell(cell)))
 
 
 def _cell(value: object) -> str:
@@ -54,12 +84,16 @@ def _word_lines(data: bytes) -> Iterator[str]:
 
     for element in docx.Document(io.BytesIO(data)).element.body.iter(f"{_WORD}p", f"{_WORD}tr"):
         if next(element.iterancestors(f"{_WORD}p", f"{_WORD}tr"), None) is None:
-            cells = element.iterchildren(f"{_WORD}tc") if element.tag == f"{_WORD}tr" else [element]
+            cells = element.xpath("w:tc | w:sdt/w:sdtContent/w:tc") if element.tag == f"{_WORD}tr" else [element]
             yield _row("".join(run.text or "" for run in cell.iter(f"{_WORD}t")) for cell in cells)
 
 
 def _pdf_lines(data: bytes) -> Iterator[str]:
     from pypdf import PdfReader
 
-    for page in PdfReader(io.BytesIO(data)).pages[:MAX_PDF_PAGES]:
-        yield from page.extract_text().splitlines()
+    pages = PdfReader(io.BytesIO(data)).pages
+    for page in pages[:MAX_PDF_PAGES]:
+        # A narrow cell wraps in the middle of a name, which must still be found as one word.
+        yield from _WRAPPED.sub("", page.extract_text()).splitlines()
+    if len(pages) > MAX_PDF_PAGES:
+        yield "[…]"

@@ -13,7 +13,9 @@ from opinion.urls import canonical
 if TYPE_CHECKING:
     from opinion.topics.topic import Topic
 
-_PAGE_NUMBER = re.compile(r"(?<=/)(?:index|default)(?:[_-]?\d+)?\.\w+$|/(?:page|p)/\d+/?$|[_-]\d{1,4}(?=\.\w+$)")
+_PAGE_NUMBER = re.compile(
+    r"/(?:index|default|list)(?:[_-]?\d+)?\.s?html?$|/(?:page|p)/\d+/?$|(?:[/_-]\d{1,3})?\.s?html?$"
+)
 _PASSING_FIELD = re.compile(
     r"(?:\w*page\w*|pn?|start|offset|cursor|q|query|kw|wd|word|key(?:words?)?|search\w*|ie|_|t)(?:=|$)", re.IGNORECASE
 )

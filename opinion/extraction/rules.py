@@ -85,7 +85,10 @@ def apply_to(view: View, rule: Rule) -> list[Record]:
 
 
 def entries_by_rule(view: View, rule: Rule) -> list[Entry]:
-    rows = [row for row in select(view.root, rule.records) if not isinstance(row, str)]
+    # A browser's "copy XPath" names the <tbody> that the browser adds; and a rule may go straight to the addresses.
+    path = rule.records.strip().removesuffix("/@href")
+    found = select(view.root, path) or (select(view.root, path.replace("/tbody/", "/")) if "/tbody/" in path else [])
+    rows = [row for row in found if not isinstance(row, str)]
     entries = read_entries([(row, links) for row in rows if (links := _links(row, rule.link, view.resolver))], view.now)
     attach_loose_text(entries)
     unique: dict[str, Entry] = {}

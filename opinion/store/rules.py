@@ -44,7 +44,7 @@ def read_list_by_rule(store: Store, page: Page, topic: "Topic | None" = None, ke
     stored = find_rule(store, page.url)
     listing, learned = read_with(stored, page, topic, keep_all)
     if learned:
-        _save(store, scope_of(page.url), learned, page, over_users=False)
+        _save(store, scope_of(page.url), learned, page.url, page.fetched)
     elif stored and stored.scope == scope_of(page.url) and listing.by_rule == bool(stored.failing_since):
         since = None if listing.by_rule else page.fetched.timestamp()
         store.update(RULES, {stored.scope: {"failing_since": since}}, expect={"version": stored.version})
@@ -59,10 +59,17 @@ def correct_rule(store: Store, page: Page, rule: Rule, whole_site: bool = False)
             f"The rule finds no linked record on {page.url}, so it was not saved. Check its XPath for records and link."
         )
     known = Known.of(rule, records, by_user=True)
-    _save(store, site_scope(page.url) if whole_site else scope_of(page.url), known, page, over_users=True)
+    _save(store, site_scope(page.url) if whole_site else scope_of(page.url), known, page.url, page.fetched)
     if whole_site:
         store.delete(RULES, {"key": scope_of(page.url)})
     return read_with(known, page)[0]
+
+
+def offer_rule(store: Store, known: Known, url: str, fetched: datetime) -> None:
+    """Keep a rule from an archive, unless the list has one from a later page."""
+    stored = find_rule(store, url)
+    if stored is None or (stored.changed < fetched and stored.rule != known.rule):
+        _save(store, scope_of(url), known, url, fetched)
 
 
 def forget_rule(store: Store, url_or_scope: str) -> bool:
@@ -70,12 +77,12 @@ def forget_rule(store: Store, url_or_scope: str) -> bool:
     return store.delete(RULES, {"key": stored.scope if stored else url_or_scope}) > 0
 
 
-def _save(store: Store, scope: str, known: Known, page: Page, over_users: bool) -> None:
-    fields = {**asdict(known), "changed": page.fetched.timestamp(), "example": page.url, "failing_since": None}
+def _save(store: Store, scope: str, known: Known, example: str, now: datetime) -> None:
+    fields = {**asdict(known), "changed": now.timestamp(), "example": example, "failing_since": None}
     while not store.add(RULES, [{"key": scope, **fields, "version": 1, "earlier": []}]):
         if (old := store.get(RULES, scope)) is None:
             continue
-        if old["by_user"] and not over_users:
+        if old["by_user"] and not known.by_user:
             return
         earlier = [*old["earlier"], old["rule"]][-_VERSIONS_KEPT:]
         change = {**fields, "version": old["version"] + 1, "earlier": earlier}

@@ -1,0 +1,135 @@
+"""The responses in a WARC file, from any byte onwards and past any damage."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import redirect_stderr
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from io import StringIO
+from typing import Any, BinaryIO
+
+from w3lib.encoding import http_content_type_encoding
+from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
+
+from opinion.extraction.saved import LARGEST_PAGE
+from opinion.model import CHINA
+from opinion.urls import web_url
+
+_GZIP, _WARC = b"\x1f\x8b\x08", b"WARC/1."
+_BLOCK = 2**16
+_MEDIA = ("image/", "video/", "audio/", "font/", "css", "javascript", "json")
+_DAMAGE = (ArchiveLoadFailed, EOFError, ValueError, TypeError, AttributeError, zlib.error)
+
+
+@dataclass(frozen=True)
+class Response:
+    name: str  # Of the file that holds it.
+    url: str | None  # None for a saved page.
+    encoding: str | None
+    fetched: datetime
+    body: bytes
+
+
+@dataclass(frozen=True)
+class Unread:
+    message: str
+
+
+def responses_in(file: BinaryIO, name: str, start: int, end: int) -> Iterator[Response | Unread]:
+    """Those whose record begins from `start` up to `end`. Neighbouring ranges thus share none and miss none."""
+    packed = file.read(len(_GZIP)) == _GZIP
+    position = _next_record(file, packed, start, end)
+    if start == 0 and position != 0:
+        yield Unread(f"{name} does not begin with a WARC record.")
+    while position is not None:
+        file.seek(position)
+        try:
+            for after, response in (_packed_records if packed else _plain_records)(file, name):
+                position = after
+                if response:
+                    yield response
+                if position >= end:
+                    return
+            return
+        except _DAMAGE:
+            yield Unread(f"{name} has a damaged or unfinished record at byte {position:,}.")
+            position = _next_record(file, packed, position + 1, end)
+
+
+def _plain_records(stream: "BinaryIO | _Member", name: str) -> Iterator[tuple[int, Response | None]]:
+    """Each record, with the offset of the next. One that is cut short raises an error."""
+    records = WARCIterator(stream)
+    for record in records:
+        with redirect_stderr(StringIO()):  # The library prints its doubts; they are reported as damage instead.
+            response = _response(record, name)
+            records.read_to_end()
+        if record.raw_stream.limit or records.err_count:
+            raise EOFError
+        yield records.offset, response
+
+
+def _packed_records(file: BinaryIO, name: str) -> Iterator[tuple[int, Response | None]]:
+    """Normally each record is a gzip member. A file that was compressed as a whole is one, and goes to one worker."""
+    while file.read(1):
+        start, response = file.seek(-1, 1), None
+        member = _Member(file)
+        for _, following in _plain_records(member, name):
+            yield start, response
+            response = following
+        yield member.finish(), response  # Only now has its checksum been seen.
+
+
+class _Member:
+    """One gzip member of a file, which is left at the start of the next."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._inflater = file, zlib.decompressobj(16 + zlib.MAX_WBITS)
+
+    def read(self, size: int = _BLOCK) -> bytes:
+        while not self._inflater.eof:
+            if not (packed := self._inflater.unconsumed_tail or self._file.read(_BLOCK // 4)):
+                raise ValueError("cut short")  # Not EOFError, which the library takes for a clean end.
+            if data := self._inflater.decompress(packed, size):
+                return data
+        return b""
+
+    def finish(self) -> int:
+        while self.read():
+            pass
+        return self._file.seek(-len(self._inflater.unused_data), 1)
+
+
+def _response(record: Any, name: str) -> Response | None:
+    url = web_url((record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>"))
+    head = record.http_headers
+    if not url or record.rec_type not in ("response", "resource") or (head and head.get_statuscode() != "200"):
+        return None
+    content_type = (head.get_header("Content-Type") if head else record.content_type) or ""
+    if any(kind in content_type.lower() for kind in _MEDIA) or url.endswith("/robots.txt"):
+        return None
+    fetched = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date"))
+    fetched = fetched.replace(tzinfo=fetched.tzinfo or UTC).astimezone(CHINA)
+    return Response(
+        name, url, http_content_type_encoding(content_type), fetched, record.content_stream().read(LARGEST_PAGE + 1)
+    )
+
+
+def _next_record(file: BinaryIO, packed: bool, start: int, end: int) -> int | None:
+    sign = _GZIP if packed else _WARC
+    for offset in range(start, end, _BLOCK):
+        file.seek(offset)
+        block = file.read(_BLOCK + 2048)
+        place = -1
+        while 0 <= (place := block.find(sign, place + 1)) < min(_BLOCK, end - offset):
+            if _begins_a_record(block[place : place + 2048], packed):
+                return offset + place
+    return None
+
+
+def _begins_a_record(data: bytes, packed: bool) -> bool:
+    try:
+        head = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(data, 1024) if packed else data
+    except zlib.error:
+        return False
+    return head.startswith(_WARC) and head[8:10] == b"\r\n" and b"\r\nwarc-" in head.lower()

@@ -1,0 +1,54 @@
+"""A page named on the command line: a saved file or an address."""
+
+import gzip
+import zlib
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from opinion.cli.terminal import printable
+from opinion.config import Config
+from opinion.extraction import office
+from opinion.extraction.page import Page
+from opinion.extraction.saved import LARGEST_PAGE, saved_page
+from opinion.model import CHINA, OpinionError, Record, wall_clock
+from opinion.urls import web_url
+
+PageName = Annotated[str, typer.Argument(metavar="FILE_OR_URL", help="A saved page, or an address to fetch.")]
+SavedFrom = Annotated[str | None, typer.Option("--url", help="The address that a saved page came from.")]
+
+
+def load_page(name: str, url: str | None, config: Config, fetched: datetime | None = None) -> Page | bytes:
+    """Bytes, if it is a workbook, a Word file or a PDF."""
+    if url and not web_url(url):
+        raise OpinionError(f'--url "{url}" is no web address. Write it in full, like https://example.org/news/.')
+    if "://" in name and (address := web_url(name)):
+        from opinion.sources.client import fetch
+
+        reply = fetch(address, config, allow=[address])
+        return reply.body if office.is_known(reply.body) else reply.page(fetched or wall_clock())
+    path = Path(name)
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            data = file.read(LARGEST_PAGE + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise OpinionError(
+            f"{name} cannot be read ({cause}). Give a saved page, or an address starting with http."
+        ) from None
+    if len(data) > LARGEST_PAGE:
+        raise OpinionError(f"{name} is larger than {LARGEST_PAGE // 2**20} MB. For an archive, use opinion batch.")
+    if office.is_known(data):
+        return data
+    saved = fetched or datetime.fromtimestamp(path.stat().st_mtime, CHINA)
+    return saved_page(data, path.name if path.is_absolute() else path.as_posix(), saved, url and web_url(url))
+
+
+def print_records(records: Sequence[Record], marks: Sequence[str] = ()) -> None:
+    for number, record in enumerate(records, 1):
+        day = f"{record.published:%Y-%m-%d}" if record.published else " " * 10
+        print(printable(f"{number:3} {marks[number - 1] if marks else ''}{day}  {record.title}"))
+        print(printable(f"{' ' * (20 if marks else 16)}{record.url}"))
