@@ -41,10 +41,10 @@ def from_keywords(name, count=10, terms=(), model=None):
     return Topic(name, Definition(keywords=KEYWORDS[name].split()[:count]), Ontology(terms), model)
 
 
-def learned(name, examples, general, model=None):
+def learned(name, examples, general, model=None, against=()):
     """The topic after `opinion topic learn`, with every proposal accepted."""
     texts = [(article["title"], article["body"]) for article in examples]
-    proposals = propose_terms(texts, from_keywords(name).lexicon.knows, general=general)
+    proposals = propose_terms(texts, from_keywords(name).lexicon.knows, against, general=general)
     return from_keywords(name, 10, [Term(each.term, (each.term,), each.weight) for each in proposals], model)
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, logit
 
+ANCHOR_RATE = 0.04  # The share of links that a crawl finds on topic; the corpus has far more.
 LOOSENESS = 8  # The inverse strength of the pull towards zero.
 
 
@@ -24,4 +25,6 @@ def fit_logistic(rows, cues=None):
     bounds = [(None, None), *signs, *[(None, None)] * (matrix.shape[1] - dense.shape[1])]
     found = minimize(loss, np.zeros(matrix.shape[1]), jac=True, bounds=bounds, options={"ftol": 1e-7}).x
     features = {name: round(float(weight), 3) for name, weight in zip(names, found[1:], strict=False)}
-    return {"bias": round(10 * float(found[0]), 3), "features": features}, found[dense.shape[1] :]
+    to_anchors = logit(ANCHOR_RATE) - logit(np.average(labels, weights=importance))
+    scorer = {"bias": round(10 * float(found[0]), 3), "to_anchors": round(float(to_anchors), 3), "features": features}
+    return scorer, found[dense.shape[1] :]

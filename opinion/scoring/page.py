@@ -45,7 +45,9 @@ def reason_to_filter(document: Document, judgment: Judgment, topic: Topic) -> Re
         return Reason.EXCLUDED
     if not (judgment.relevant or wanted):
         return Reason.OFF_TOPIC
-    dated = document.published is not None and document.timeliness != UNDATED
-    if dated and document.timeliness <= topic.alpha:
+    undated = document.published is None or (
+        document.timeliness == UNDATED and document.published > document.first_seen
+    )
+    if not undated and document.timeliness <= topic.alpha:
         return Reason.STALE
     return None if wanted or document.score > topic.beta else Reason.LOW_SCORE

@@ -15,7 +15,6 @@ from opinion.topics.entries import Entries, differences, edited, to_entries, to_
 from opinion.topics.errors import TopicError
 from opinion.topics.files import SUFFIXES, TopicText, own_folder, read_own, topic_name, write_files
 from opinion.topics.loading import build_topic
-from opinion.topics.ontology import Term
 from opinion.topics.source import Source
 
 Typed = str | Sequence[str] | None  # A list, or words between commas or on lines. None leaves things as they are.
@@ -121,13 +120,10 @@ def create_topic(
     terms = read_term_table(table) if table else []
     ontology = read_own(owl) if owl else TopicText(name, empty_owl(name))
     if terms or not owl:
-        terms = terms or [Term(word, (word,), 1.0) for word in words]
         ontology = TopicText(ontology.place, with_terms(ontology.text, ontology.place, terms))
-    vocabulary = build_topic(name, {"ontology": ontology}, config).ontology
-    if not (words := words or vocabulary.leading_names()):
+    if not (build_topic(name, {"ontology": ontology}, config).lexicon.breadth or words):
         raise TopicError("A topic needs some terms. Give keywords, a term table, or an OWL file with classes in it.")
-    weights = {word: vocabulary.terms[word].weight if not keywords else 1.0 for word in words}
-    definition = check_definition({"title": title or name, "keywords": {"alternative": weights}}, name)
+    definition = check_definition({"title": title or name, "keywords": words}, name)
     texts = {"definition": tomlkit.dumps(to_tables(to_entries(definition))), "ontology": ontology.text}
     written = write_files(own_folder(config), name, texts)
     enable(store, name, config)

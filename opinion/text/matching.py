@@ -15,7 +15,7 @@ _SHORT_CHINESE = re.compile(r"[\u3400-\u9fff]{1,3}")
 _SCRIPT_CHANGE = re.compile(r"(?<=[a-z0-9])(?=[\u3400-\u9fff])|(?<=[\u3400-\u9fff])(?=[a-z0-9])")
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyzàáâäçèéêëíîïñóôöúûü")
 _DIGITS = frozenset("0123456789")
-_NAMES_AND_IDIOMS = frozenset({"nr", "nrt", "nrfg", "ns", "i"})  # The segmenter's tags.
+_NAMES_AND_IDIOMS = frozenset({"nr", "nrt", "nrfg", "ns", "i", "l"})  # The segmenter's tags.
 _CONTEXT = 4
 
 
@@ -64,7 +64,7 @@ def _run_of(character: str) -> frozenset[str]:
 
 def _forms(term: str) -> set[str]:
     """A term with its English plural, and with the spaces and hyphens that writers vary."""
-    forms = {term, term.replace(" ", "-"), term.replace("-", " "), term.replace("'", "’")}
+    forms = {term, term.replace(" ", "-"), term.replace(" ", "\n"), term.replace("-", " "), term.replace("'", "’")}
     forms.add(_SCRIPT_CHANGE.sub(" ", term))
     if term.isascii() and len(term) > 2 and term[-1].isalpha():
         forms |= {_plural(form) for form in forms}

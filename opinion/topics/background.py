@@ -2,12 +2,13 @@
 
 import gzip
 import json
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from math import log
 
 _COMMON = 0.1  # A word in this share of all articles says nothing about any subject.
+_HALVING = 0.03  # A keyword in this share of all articles counts half.
+_LEAST_FACTOR = 0.35
 _UNLISTED_ENGLISH = 0.004  # Only the commonest English words are listed.
 _COMMON_ENGLISH = 0.2
 
@@ -28,11 +29,16 @@ class Background:
             rate *= _UNLISTED_ENGLISH if self._english.isdisjoint(stems) else _COMMON_ENGLISH
         return max(rate, 1 / self._articles, self._counts.get(word, 0) / self._articles)
 
+    def discounts(self, keywords: Iterable[str]) -> dict[str, float]:
+        """The IDF factor of each keyword: beside a rare one, a common one counts for less."""
+        factors = {word: _HALVING / (_HALVING + self.rate(word)) for word in keywords}
+        return {word: max(factor / max(factors.values()), _LEAST_FACTOR) for word, factor in factors.items()}
+
     def rarity(self, word: str) -> float:
         return max(log(_COMMON / self.rate(word)), 0)
 
 
-@cache
 def background() -> Background:
+    """Read on each call: that is quick, and a crawl should not hold it."""
     saved = json.loads(gzip.decompress((files("opinion.topics") / "background.json.gz").read_bytes()))
     return Background(saved["articles"], saved["counts"])

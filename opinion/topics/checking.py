@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from opinion.text.matching import TermMatcher
 from opinion.text.normalise import normalise
+from opinion.topics.definition import choices
 from opinion.topics.topic import Topic
 
 
@@ -16,7 +17,7 @@ def faults_of(topic: Topic) -> Iterator[str]:
     excluded = TermMatcher(keywords.excluded)
     wanted = {
         "keywords.alternative": keywords.alternative,
-        "keywords.required": [word for word in keywords.required if "|" not in word],
+        "keywords.required": [word for word in keywords.required if len(choices(word)) == 1],
         "watchlist": [entry.name for entry in topic.watchlist],
     }
     for place, words in wanted.items():
@@ -38,6 +39,8 @@ def doubts_about(topic: Topic) -> Iterator[str]:
     for label, names in owners.items():
         if len(names) > 1:
             yield f'ontology: "{label}" is a label of {" and ".join(sorted(names))}. The weightier term gets it.'
-    for label in dict.fromkeys([*owners, *map(normalise, topic.keywords.alternative)]):
-        if len(label) == 1:
-            yield f'"{label}" is one character, so it matches only where it stands as a word. Prefer whole words.'
+    for word in (*topic.keywords.alternative, *topic.keywords.required, *topic.keywords.excluded):
+        if len(word) == 1:
+            yield f'keywords: "{word}" is one character, so it matches only where it stands as a word.'
+        elif " " in word and not any(part.isascii() for part in word.split()):
+            yield f'keywords: "{word}" matches only with its space. List its words one by one.'

@@ -13,7 +13,7 @@ from opinion.topics.files import TopicText
 from opinion.topics.sites import site_host
 from opinion.topics.source import Source
 
-_SEPARATORS = re.compile(r"[，、;；\n]|,(?!\d)")  # 2,4-D keeps its comma.
+_SEPARATORS = re.compile(r"[，、;；\r\n]|(?<!\d),|,(?!\d)|(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff])")  # Not 2,4-D.
 
 
 def split_words(value: Any) -> Any:
@@ -23,6 +23,10 @@ def split_words(value: Any) -> Any:
     if isinstance(value, list | tuple) and all(type(word) in (str, int) for word in value):
         return tuple(dict.fromkeys(filter(None, (str(word).strip() for word in value))))
     return value
+
+
+def choices(required: str) -> list[str]:
+    return [word.strip() for word in re.split("[|｜]", required) if word.strip()]
 
 
 def _weighted(value: Any) -> Any:
@@ -41,6 +45,13 @@ class Keywords(_Table):
     alternative: Annotated[dict[str, Share], BeforeValidator(_weighted)] = {}  # Evidence, and the search queries.
     required: Words = ()  # A document must hold each; "a|b" is met by either.
     excluded: Words = ()
+
+    @field_validator("required")
+    @classmethod
+    def _each_has_a_word(cls, entries: tuple[str, ...]) -> tuple[str, ...]:
+        if empty := [entry for entry in entries if not choices(entry)]:
+            raise ValueError(f'"{empty[0]}" holds no word. Write alternatives as "a|b"')
+        return entries
 
 
 class Watch(_Table):
@@ -65,7 +76,7 @@ class Definition(_Table):
     @field_validator("keywords", mode="before")
     @classmethod
     def _bare_keywords(cls, value: Any) -> Any:
-        return {"alternative": value} if isinstance(value, str | list) else value
+        return {"alternative": value} if isinstance(value, str | list | tuple) else value
 
     @field_validator("watchlist", mode="before")
     @classmethod

@@ -37,7 +37,7 @@ def to_tables(entries: Entries) -> dict[str, Any]:
             "required": list(group("required")),
             "excluded": list(group("excluded")),
         },
-        "sites": group("sites"),
+        **({"sites": group("sites")} if group("sites") else {}),
         **{name: list(group(name).values()) for name in ("watchlist", "sources") if group(name)},
     }
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from opinion.text.matching import TermMatcher
 from opinion.text.normalise import normalise
+from opinion.topics.background import background
 from opinion.topics.ontology import Ontology
 
 LEAD = 150  # The characters in which a report states its subject.
@@ -35,9 +36,10 @@ class Lexicon:
             for term in sorted(ontology.terms.values(), key=lambda term: abs(term.weight))
             for label in term.labels
         }
-        for keyword, weight in keywords.items():  # The user's word outranks the ontology's view of it.
-            name, strength = entries.get(normalise(keyword), (keyword, 0))
-            entries[normalise(keyword)] = (name if strength > 0 else keyword, weight)
+        discounts = background().discounts(map(normalise, keywords)) if keywords else {}
+        for keyword, weight in keywords.items():  # The user's word outranks the ontology's doubts about it.
+            name, strength = entries.get(label := normalise(keyword), (keyword, 0))
+            entries[label] = (name if strength > 0 else keyword, weight * max(discounts[label], strength))
         self._matcher = TermMatcher(entries)
         self._entries = list(entries.values())
         # The squared length of the topic's vector. A few keywords match seldom, so each match says more.

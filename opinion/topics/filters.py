@@ -4,20 +4,18 @@ from collections.abc import Sequence
 
 from opinion.text.matching import TermMatcher
 from opinion.text.normalise import normalise
-from opinion.topics.definition import Keywords, Watch
+from opinion.topics.definition import Keywords, Watch, choices
 
 
 class KeywordFilter:
     """Its methods take normalised text."""
 
-    def __init__(self, keywords: Keywords) -> None:
-        self._alternative = TermMatcher(keywords.alternative)
-        self._required = [TermMatcher(entry.replace("｜", "|").split("|")) for entry in keywords.required]
+    def __init__(self, keywords: Keywords, queries: Sequence[str]) -> None:
+        self._alternative = TermMatcher(queries)
+        self._required = [TermMatcher(choices(entry)) for entry in keywords.required]
         self._excluded = TermMatcher(keywords.excluded) if keywords.excluded else None
 
     def has_alternative(self, text: str) -> bool:
-        if not self._alternative.terms:
-            return bool(self._required)
         return bool(self._alternative.find(text))
 
     def has_required(self, text: str) -> bool:

@@ -1,5 +1,6 @@
 """Proposing terms: the words and phrases that are far commoner in a topic's documents than elsewhere."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,13 +9,16 @@ from itertools import pairwise
 from opinion.text.normalise import normalise
 from opinion.text.segment import cut, is_content_word
 from opinion.topics.background import Background, background
+from opinion.topics.evidence import LEAD
 
 Text = tuple[str, str]  # A title and a body.
-MOST_PROPOSALS = 200
+MOST_PROPOSALS = 300
 _SHARE_OF_NEWS = 0.02  # What a typical topic takes of general news.
-_LEAST_WEIGHT = 0.1
+_NEIGHBOURS = 2  # How much more news is close to a topic than on it.
+_LEAST_WEIGHT = 0.06
 _READ = 5000  # The characters of each text that are read.
 _QUOTES = 2
+_SENTENCE = re.compile(r"[^。!?\n]+[。!?\n]*")
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,45 @@ def candidates(text: str) -> list[str]:
     return found
 
 
+class _Usage:
+    """Which of some texts use each word. A sentence counts once, so reprints and boilerplate add nothing."""
+
+    def __init__(self, texts: Iterable[Text]) -> None:
+        self.texts: list[str] = []
+        self.holders: dict[str, list[int]] = defaultdict(list)
+        self.stressed: Counter[str] = Counter()  # The texts that repeat a word, or open with it.
+        self.words: set[str] = set()
+        seen: set[str] = set()
+        for title, body in texts:
+            sentences = dict.fromkeys(_SENTENCE.findall(normalise(f"{title}\n{body[:_READ]}")))
+            if not (text := "".join(sentence for sentence in sentences if sentence not in seen)).strip():
+                continue
+            seen.update(sentences)
+            for word, count in Counter(candidates(text)).items():
+                self.holders[word].append(len(self.texts))
+                self.stressed[word] += count > 1 or word in text[:LEAD]
+            self.words.update(cut(text))
+            self.texts.append(text)
+
+    def count(self, word: str) -> int:
+        return len(self.holders.get(word, ()))
+
+    def recurring(self) -> list[str]:
+        """Two neighbours meet twice by chance more often than one word occurs twice."""
+        return [word for word in self.holders if self.count(word) >= (2 if word in self.words else 3)]
+
+    def weight(self, word: str, elsewhere: float) -> float:
+        """The chance that an article with this word is like these, if a share `elsewhere` of the rest have it."""
+        rate = (self.count(word) - 1) / len(self.texts)  # Less one, for having been picked from thousands.
+        here = _SHARE_OF_NEWS * rate * 2 * (self.stressed[word] + 1) / (self.count(word) + 2)
+        return here / (here + elsewhere)
+
+    def proposal(self, word: str, weight: float, what: str, against: str) -> Proposal:
+        evidence = f"in {self.count(word)} of {len(self.texts)} {what}, against {against}"
+        quotes = tuple(_quote(self.texts[number], word) for number in self.holders[word][:_QUOTES])
+        return Proposal(word, round(weight, 2), evidence, quotes)
+
+
 def propose_terms(
     examples: Iterable[Text],
     is_known: Callable[[str], bool],
@@ -45,29 +88,26 @@ def propose_terms(
     most: int = MOST_PROPOSALS,
     general: Background | None = None,
 ) -> list[Proposal]:
-    """Best first. A weight estimates the chance that an article which uses the term is on topic."""
+    """Best first. Words that only the counter-examples use are proposed with a weight below zero."""
     general = general or background()
-    texts = list(dict.fromkeys(normalise(f"{title}\n{body[:_READ]}") for title, body in examples))
-    others = [set(candidates(normalise(f"{title}\n{body[:_READ]}"))) for title, body in counter_examples]
-    elsewhere = Counter(word for found in others for word in found)
-    documents: dict[str, list[int]] = defaultdict(list)
-    for number, text in enumerate(texts):
-        for word in dict.fromkeys(candidates(text)):
-            documents[word].append(number)
+    wanted, unwanted = _Usage(examples), _Usage(counter_examples)
     ranked = []
-    for word, holders in documents.items():
-        if len(holders) < 2 or is_known(word):
-            continue
-        rate = max(general.rate(word), elsewhere[word] / (len(others) + 5))
-        here = _SHARE_OF_NEWS * (len(holders) - 1) / len(texts)  # Less one, for having been picked from thousands.
-        if (weight := here / (here + rate)) >= _LEAST_WEIGHT:
-            ranked.append((-weight * len(holders), word, weight, rate))
-    proposals = []
-    for _, word, weight, rate in sorted(ranked)[:most]:
-        evidence = f"in {len(documents[word])} of {len(texts)} documents, against {rate:.1%} elsewhere"
-        quotes = tuple(_quote(texts[number], word) for number in documents[word][:_QUOTES])
-        proposals.append(Proposal(word, round(weight, 2), evidence, quotes))
-    return proposals
+    for word in wanted.recurring():
+        rate = max(general.rate(word), _SHARE_OF_NEWS * unwanted.count(word) / (len(unwanted.texts) or 1) * _NEIGHBOURS)
+        if (weight := wanted.weight(word, rate)) >= _LEAST_WEIGHT and not is_known(word):
+            ranked.append(
+                (weight * wanted.count(word), wanted.proposal(word, weight, "documents", f"{rate:.1%} elsewhere"))
+            )
+    for word in unwanted.recurring():
+        weight = unwanted.weight(word, general.rate(word))
+        if weight >= _LEAST_WEIGHT and not wanted.count(word) and not is_known(word):
+            ranked.append(
+                (
+                    weight * unwanted.count(word),
+                    unwanted.proposal(word, -weight, "off-topic documents", "none on topic"),
+                )
+            )
+    return [proposal for _, proposal in sorted(ranked, key=lambda pair: (-pair[0], pair[1].term))[:most]]
 
 
 def _quote(text: str, word: str) -> str:

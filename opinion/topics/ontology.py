@@ -37,7 +37,7 @@ class Ontology:
         return [term for term in self.terms.values() if term.parent == name]
 
     def leading_names(self, count: int = 10) -> tuple[str, ...]:
-        """The weightiest terms, which serve as keywords where the user gives none."""
+        """The weightiest terms, which serve as queries where the user gives no keywords."""
         ranked = sorted(self.terms.values(), key=lambda term: -term.weight * self.rarity.get(term.name, 1.0))
         return tuple(term.name for term in ranked[:count] if term.weight > 0)
 

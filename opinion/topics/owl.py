@@ -33,6 +33,8 @@ def parsed(text: str, place: str) -> Iterator[Any]:
         raise TopicError(f"{place}: the file is empty. {_RESAVE}.")
     if _OTHER_SYNTAX.search(text[:2000]):
         raise TopicError(f"{place}: functional, Manchester and OBO syntax cannot be read. {_RESAVE}.")
+    if _XML.match(text) and not re.search(r"<(?:\w+:)?(?:RDF|Ontology)\b", text):
+        raise TopicError(f"{place}: this is not valid OWL (it is XML or HTML with no ontology in it). {_RESAVE}.")
     world = World()
     try:
         ontology = world.get_ontology("urn:opinion:topic#")

@@ -57,6 +57,7 @@ class Scorer:
     def __init__(self, saved: Mapping[str, Any], breadth: float) -> None:
         self._weights: dict[str, float] = saved["features"]
         self._bias: float = saved["bias"] + saved.get("breadth", 0) * breadth
+        self.to_anchors: float = saved.get("to_anchors", 0)  # Few of a page's links are on topic.
         self._title = Cues(saved["title"]) if saved.get("title") else None
         self._opening = Cues(saved["opening"]) if saved.get("opening") else None
 

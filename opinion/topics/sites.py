@@ -19,7 +19,7 @@ def site_host(text: str) -> str:
     """The host that a name or an address stands for. A site's weight covers it with and without "www."."""
     name = normalise(text).strip().removeprefix("*").removeprefix(".")
     host = host_of(web_url(name if "://" in name else f"http://{name}") or "").rstrip(".")
-    if not host:
+    if not re.fullmatch(r"[\w.-]+|\[.+\]", host) or not ("." in host or name.isascii()):
         raise ValueError(f'"{text}" is not a host. Use a name such as news.example.org')
     return host.removeprefix("www.") if host.count(".") > 1 and not re.fullmatch(r"www\.\w{2,3}\.cn", host) else host
 
@@ -48,6 +48,8 @@ def read_site_weights(path: Path | str) -> dict[str, float]:
 
     sites: dict[str, float] = {}
     for line, row in read_table(Path(path), _COLUMNS, required=("host", "weight"), headerless=True):
+        if row["host"].startswith("#"):
+            continue
         try:
             host = site_host(row["host"])
         except ValueError as error:
@@ -56,4 +58,6 @@ def read_site_weights(path: Path | str) -> dict[str, float]:
             raise TopicError(f'{path}, line {line}: "{given}" is not a site weight. Use a number from 0 to 1.')
         if sites.setdefault(host, weight) != weight:
             raise TopicError(f"{path}, line {line}: {host} already has the weight {sites[host]}. Keep one of the two.")
+    if not sites:
+        raise TopicError(f"{path} holds no site weights. Put a host and its weight in each row.")
     return sites

@@ -25,8 +25,11 @@ def read_term_table(path: Path) -> list[Term]:
     classes: dict[str, Term] = {}
     terms: dict[str, Term] = {}
     for line, row in read_table(path, _COLUMNS, required=("term",), headerless=True):
-        if not (name := row["term"]):
+        if not (name := row["term"]) or name.startswith("#"):
             continue
+        for column in ("class", "synonyms"):  # With no header, a number can only be the weight.
+            if not row["weight"] and parse_weight(row[column], lowest=-1) is not None:
+                row["weight"], row[column] = row[column], ""
         place = f"{path}, line {line}"
         weight = parse_weight(row["weight"], lowest=-1) if row["weight"] else KIND_WEIGHTS["individual"]
         if weight is None:

@@ -8,13 +8,13 @@ from typing import Any, Self
 
 from opinion.model import Judgment
 from opinion.text.normalise import normalise
-from opinion.topics.definition import Definition, check_definition
+from opinion.topics.definition import Definition, check_definition, choices
 from opinion.topics.evidence import Lexicon, shares
 from opinion.topics.files import TopicText
 from opinion.topics.filters import KeywordFilter, Watchlist
 from opinion.topics.marks import Marks, text_digest
 from opinion.topics.ontology import Ontology
-from opinion.topics.relevance import first_words, is_english, opening_of, probability, read_model
+from opinion.topics.relevance import Model, first_words, is_english, opening_of, probability, read_model
 from opinion.topics.sites import weight_of_site
 
 WATCHED_RELEVANCE = 0.75  # The least that a text gets for naming a watchlist entry.
@@ -41,11 +41,14 @@ class Topic:
         self.sites, self.sources = definition.sites, definition.sources
         self.keywords, self.watchlist = definition.keywords, definition.watchlist
         self.sections = ontology.sections
-        self.lexicon = Lexicon(ontology, self.keywords.alternative)
+        required = [word for entry in self.keywords.required for word in choices(entry)]
+        weights = self.keywords.alternative or ({} if ontology.terms else dict.fromkeys(required, 1.0))
+        self.lexicon = Lexicon(ontology, weights)
+        self._queries = sorted(weights, key=lambda word: -weights[word]) or ontology.leading_names()
         self._general = read_model(None, self.lexicon.breadth)
         self._fitted = read_model(model, self.lexicon.breadth) if model else self._general
         self._marks = Marks(marks or {})
-        self._filter = KeywordFilter(self.keywords)
+        self._filter = KeywordFilter(self.keywords, self._queries)
         self._watchlist = Watchlist(self.watchlist)
 
     def judge(self, title: str, body: str) -> Judgment:
@@ -59,20 +62,23 @@ class Topic:
     def judge_anchor(self, text: str) -> Judgment:
         """The chance that the page behind a headline is on topic. Required keywords may yet come in its body."""
         text = normalise(text)
-        log_odds, terms, _ = self.weigh(text, "")
-        return self._conclude(log_odds, terms, text, text, True)
+        features, terms = self.lexicon.in_headline(text)
+        scorer = self._model_for(text).headline
+        return self._conclude(scorer.log_odds(features, text) + scorer.to_anchors, terms, text, text, True)
 
     def weigh(self, title: str, body: str) -> tuple[float, dict[str, float], str]:
         """Normalised text's log-odds before users' marks and rules, its terms, and the part whose wording counts."""
         if not body:
             features, terms = self.lexicon.in_headline(title)
-            model = self._general if is_english(title) else self._fitted
-            return model.headline.log_odds(features, title), terms, title
+            return self._model_for(title).headline.log_odds(features, title), terms, title
         title = title or first_words(body)
         features, terms = self.lexicon.in_article(title, body)
         opening = opening_of(title, body)
-        model = self._general if is_english(opening) else self._fitted
-        return model.article.log_odds(features, title, opening), terms, opening
+        return self._model_for(opening).article.log_odds(features, title, opening), terms, opening
+
+    def _model_for(self, text: str) -> Model:
+        """The fitted model knows only Chinese wording."""
+        return self._general if is_english(text) else self._fitted
 
     def _conclude(self, log_odds: float, terms: dict[str, float], opening: str, text: str, complete: bool) -> Judgment:
         if excluded := self._filter.excluded_by(text):
@@ -99,13 +105,9 @@ class Topic:
 
     def queries(self) -> list[str]:
         """What to ask search services for: watchlist names, then keywords by weight, then aliases."""
-        weights = self.keywords.alternative
-        keywords = sorted(weights, key=lambda word: -weights[word]) or [
-            word.strip() for entry in self.keywords.required[:1] for word in entry.split("|")
-        ]
         names = [entry.name for entry in self.watchlist]
         aliases = [alias for entry in self.watchlist for alias in entry.aliases]
-        return list(dict.fromkeys(names + keywords + aliases))
+        return list(dict.fromkeys([*names, *self._queries, *aliases]))
 
     def site_weight(self, host: str) -> float:
         return weight_of_site(host, self.sites)

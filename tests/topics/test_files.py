@@ -1,0 +1,151 @@
+"""Definitions, term tables and site weights, as people write them."""
+
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from opinion.model import OpinionError
+from opinion.topics.definition import read_definition, split_words
+from opinion.topics.errors import TopicError
+from opinion.topics.files import TopicText
+from opinion.topics.loading import load_topic
+from opinion.topics.sites import read_site_weights
+from opinion.topics.term_table import read_term_table
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
+def test_a_definition_in_any_usual_encoding(write, encoding):
+    write("mine.toml", 'title = "电动车安全"\r\nkeywords = ["电池起火", "热失控"]\r\n', encoding)
+    assert load_topic("mine").title == "电动车安全"
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ('[sites]\n"news.example.org" = 80', 'sites."news.example.org": 80 is not a site weight. Use a number'),
+        ("beta = 'high'", "beta: high is not a threshold"),
+        ("alpha = nan", "alpha: nan is not a threshold"),
+        ("keyword = ['a']", "keyword: there is no such setting here. Use one of title,"),
+        ("[keywords]\nany = ['a']", "keywords.any: there is no such setting here. Use one of alternative,"),
+        ("[keywords]\nrequired = ['|']", 'keywords.required: "|" holds no word'),
+        ("[[watchlist]]\naliases = ['a']", "watchlist[1].name: this is missing"),
+        ("[[sources]]\nurl = 'example.org'", "sources[1].url: 'example.org' is not a web address"),
+        ("[[sources]]\nurl = 'http://a.test/'\n" * 2, 'sources: two entries are named "http://a.test/"'),
+        ("title = 'a'\nkeywords = [“甲”]", "line 2"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ("[sites]\n" + ".".join("a" * 5000) + " = 1", "nested too deeply"),
+    ],
+    ids=range(12),
+)
+def test_a_fault_is_named_with_its_place(write, toml, message):
+    path = write("mine.toml", toml)
+    with pytest.raises(TopicError) as caught:
+        load_topic("mine")
+    assert str(caught.value).startswith(str(path)) and message in str(caught.value)
+
+
+def test_the_faults_of_both_files_are_reported_together(write):
+    write("mine.toml", "alpha = 2\nbeta = 3")
+    write("mine.owl", "<rdf:RDF ")
+    with pytest.raises(TopicError, match=r"(?s)toml: alpha.*toml: beta.*owl: this is not valid OWL"):
+        load_topic("mine")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("food", "Choose from campus, climate_change, food_safety"),
+        ("no/such.toml", "no topic file"),
+        ("..", "cannot name"),
+    ],
+)
+def test_an_unknown_topic(name, message):
+    with pytest.raises(TopicError, match=message):
+        load_topic(name)
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"format": 99}'])
+def test_a_broken_model_says_what_to_do(write, text):
+    write("campus.model.json", text)
+    with pytest.raises(TopicError, match="Delete it"):
+        load_topic("campus")
+
+
+KEYS = st.sampled_from(["title", "alpha", "keywords", "keywords.required", "watchlist", "sites", "sources"])
+VALUES = st.recursive(
+    st.sampled_from(["1", "-1", "true", "''", "'a|b'", "2026-01-01", "inf"]),
+    lambda inner: inner.map("[{}]".format) | st.builds("{{{} = {}}}".format, KEYS | st.just("name"), inner),
+)
+
+
+@given(KEYS, VALUES)
+def test_any_toml_is_read_or_refused_clearly(key, value):
+    try:
+        assert 0 <= read_definition(TopicText("mine.toml", f"{key} = {value}")).alpha <= 1
+    except TopicError as error:
+        assert str(error).startswith(f"mine.toml: {key.split('.')[0]}")
+
+
+def test_typed_words_are_split_at_any_usual_mark():
+    assert split_words("甲醛，sea level, 2,4-D、乙醇 丙酮；\r\n甲醛") == ("甲醛", "sea level", "2,4-D", "乙醇", "丙酮")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "host,weight\nqq.com,1\nexample.org,0.8\n",
+        "qq.com,1.0\nexample.org,.8",
+        "# 站点\nqq.com,1.0\nexample.org,.8",
+        "站点权重表\n\n权重;网站\n100%;https://www.QQ.com/\n0,8;*.example.org\n;\n",
+        "qq.com\t1\nexample.org\t０.８\nqq.com\t1",
+    ],
+)
+def test_site_weights(write, text):
+    assert read_site_weights(write("sites.csv", text)) == {"qq.com": 1.0, "example.org": 0.8}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("host,weight\nqq.com,80", 'line 2: "80" is not a site weight'),
+        ("host,weight\nqq.com,", 'line 2: "" is not a site weight'),
+        ("host,weight\n腾讯,1", 'line 2: "腾讯" is not a host'),
+        ("host,weight\nqq.com,1\nwww.qq.com,0.5", "line 3: qq.com already has the weight 1.0"),
+        ("", "no site weights"),
+    ],
+)
+def test_faulty_site_weights(write, text, message):
+    with pytest.raises(OpinionError, match=message):
+        read_site_weights(write("sites.csv", text))
+
+
+def test_a_term_table_in_a_workbook(tmp_path):
+    rows = [
+        ["电动车词表"],
+        [],
+        ["类别", "术语", "同义词", "权重", "英文"],
+        ["事故 > 火灾", "自燃", "起火、着火", 0.8, "fire"],
+        ["", "降价", "", -0.5],
+    ]
+    with xlsxwriter.Workbook(tmp_path / "terms.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    assert [(t.labels, t.kind, t.parent, t.weight) for t in read_term_table(tmp_path / "terms.xlsx")] == [
+        (("事故",), "class", None, 0.6),
+        (("火灾",), "class", "事故", 0.6),
+        (("自燃", "fire", "起火", "着火"), "individual", "火灾", 0.8),
+        (("降价",), "individual", None, -0.5),
+    ]
+
+
+@pytest.mark.parametrize("text", ["自燃\n热失控,0.5\n", "# 词表\n自燃,1\n热失控,0.5", "自燃,事故,,\n热失控,事故,,0.5"])
+def test_a_term_table_with_no_header(write, text):
+    terms = read_term_table(write("terms.csv", text))
+    assert {term.name: term.weight for term in terms if term.name != "事故"} == {"自燃": 1, "热失控": 0.5}
+
+
+def test_a_faulty_term_table_names_the_line(write):
+    with pytest.raises(TopicError, match='line 3: "高" is not a weight'):
+        read_term_table(write("terms.csv", "term,weight\n自燃,1\n起火,高"))
