@@ -68,7 +68,7 @@ class Dates:
         if _EXCEL_DAY.fullmatch(text):
             return _EXCEL_START + timedelta(seconds=round(float(text) * 86_400))
         if parts := _DAY_OR_MONTH_FIRST.match(text):
-            text = self._year_first(*parts.groups(), now) + text[parts.end() :]
+            text = self._year_first(parts[1], parts[2], parts[3], now) + text[parts.end() :]
         stamp = next(find_dates(text, self.collected or now), None)
         if stamp and not stamp.complete and not self.collected:
             raise OpinionError("has no year. Write it in full, or give --now with the time the file was collected.")

@@ -11,7 +11,7 @@ from opinion.model import OpinionError
 
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    try:
+    with writing(path):
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
             with path.open("wb") as file:
                 yield file
@@ -27,8 +27,16 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(name: object) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # The reader has seen enough.
     except OSError as error:
         raise OpinionError(
-            f"{path} cannot be written ({error.strerror}). Check the folder and its free space, "
+            f"{name} cannot be written ({error.strerror}). Check the folder and its free space, "
             "and close the file if it is open."
         ) from error

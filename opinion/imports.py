@@ -50,7 +50,8 @@ class DocumentFile:
     textless: int = 0  # Rows passed over, such as totals.
 
     def __iter__(self) -> Iterator[Document]:
-        for self.line, record in self._records():
+        for line, record in self._records():
+            self.line = line
             try:
                 yield self._document(record if isinstance(record, dict) else _parsed(record))
             except OpinionError as error:

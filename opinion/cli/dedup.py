@@ -9,6 +9,7 @@ from opinion.cli.progress import progress
 from opinion.config import load_config
 from opinion.store import open_store, reprints
 from opinion.store.base import Store, Where
+from opinion.store.documents import stored_topics
 from opinion.store.schema.documents import DOCUMENTS
 
 
@@ -16,9 +17,9 @@ def dedup(topic: Annotated[str | None, typer.Option(metavar="NAME", help="By def
     """Fingerprint every stored document again, and merge or split stories accordingly."""
     config = load_config()
     with open_store(config) as store:
-        names = [(stored_topic(store, topic, config),)] if topic else list(store.tally(DOCUMENTS, None, ["topic"]))
-        for (name,) in names:
-            _dedup_topic(store, str(name))
+        names = [stored_topic(store, topic, config)] if topic else list(stored_topics(store))
+        for name in names:
+            _dedup_topic(store, name)
         if not names:
             print("No documents are stored yet.")
 

@@ -11,7 +11,7 @@ from opinion.cli.options import Since, TopicName, Until, period, stored_topic
 from opinion.cli.progress import progress, tracked
 from opinion.config import load_config
 from opinion.delivery.exports import FORMATS, write_export
-from opinion.files import replacing
+from opinion.files import replacing, writing
 from opinion.model import OpinionError, wall_clock
 from opinion.store import open_store
 from opinion.store.schema.documents import DOCUMENTS
@@ -40,6 +40,7 @@ def export_documents(
     with open_store(config) as store:
         name = stored_topic(store, topic, config)
         with (
+            writing("Standard output"),
             replacing(output) if output else nullcontext(sys.stdout.buffer) as file,
             progress("Exporting", lambda: None if query else store.count(DOCUMENTS, filters.where(name))) as advance,
         ):

@@ -18,19 +18,26 @@ FORMATS = {
 }
 # Each field, with the width of its column in a workbook.
 FIELDS = {
-    **{
-        "key": 18,
-        "id": 12,
-        "url": 30,
-        "title": 50,
-        "body": 60,
-        "published": 17,
-        "reposts": 9,
-        "comments": 11,
-        "likes": 8,
-    },
-    **{"site": 20, "story": 18, "event": 18, "section": 14, "sentiment": 11, "relevance": 11, "score": 8},
-    **{"kind": 8, "source": 16, "first_seen": 17, "withdrawn": 17},
+    "key": 18,
+    "id": 12,
+    "url": 30,
+    "title": 50,
+    "body": 60,
+    "published": 17,
+    "reposts": 9,
+    "comments": 11,
+    "likes": 8,
+    "site": 20,
+    "story": 18,
+    "event": 18,
+    "section": 14,
+    "sentiment": 11,
+    "relevance": 11,
+    "score": 8,
+    "kind": 8,
+    "source": 16,
+    "first_seen": 17,
+    "withdrawn": 17,
 }
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 _TIMES = ("published", "first_seen", "withdrawn")
@@ -45,8 +52,8 @@ def write_export(rows: Iterable[Row], format: str, file: IO[bytes]) -> None:
 def exported(row: Row) -> dict[str, Any]:
     record = {name: row.get(name) for name in FIELDS}
     for name in ("first_seen", "withdrawn"):
-        if record[name] is not None:
-            record[name] = datetime.fromtimestamp(record[name], CHINA).isoformat(timespec="seconds")
+        if row.get(name) is not None:
+            record[name] = datetime.fromtimestamp(row[name], CHINA).isoformat(timespec="seconds")
     return record
 
 

@@ -55,7 +55,7 @@ class Not:
 class Phrases:
     """Under the field name "text": each of `present` occurs in the table's text fields, and none of `absent`.
 
-    "a|b" stands for either. This reads every row that the other conditions leave. `store.search` goes through an index first.
+    "a|b" stands for either. This reads every row that the other conditions leave; `store.search` uses an index.
     """
 
     present: Sequence[str]

@@ -1,16 +1,16 @@
 """Saving documents. Every step can be repeated, so a page that is done twice is stored once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from enum import StrEnum
 
 from opinion.model import Document
-from opinion.store.base import Row, Store
+from opinion.store.base import Range, Row, Store
 from opinion.store.rows import document_from_row, document_key, row_of, url_key
 from opinion.store.schema.documents import DOCUMENTS, REVISIONS
 from opinion.urls import canonical
 
-__all__ = ["Outcome", "document_from_row", "document_key", "mark_withdrawn", "revisions", "save_documents", "url_key"]
+__all__ = ["Outcome", "document_from_row", "document_key", "save_documents", "url_key"]
 
 SCORES = ("relevance", "timeliness", "site_weight", "score", "terms", "watched")
 _COUNTS = ("reposts", "comments", "likes")
@@ -53,11 +53,12 @@ def save_documents(store: Store, documents: Sequence[Document]) -> list[Outcome]
     _keep_revisions(store, earlier)
     store.update(DOCUMENTS, changes)
 
-    stories = link(store, stored, {row["key"]: d.fingerprints for row, d in zip(rows, documents, strict=True)})
-    if reworded := {stories.get(key, stored[key]["story"]) for key, change in changes.items() if "digest" in change}:
+    prints = {row["key"]: document.fingerprints for row, document in zip(rows, documents, strict=True)}
+    stories = {key: row["story"] for key, row in stored.items()} | link(store, stored, prints)
+    if reworded := {stories[key] for key, change in changes.items() if "digest" in change}:
         stories |= relink(store, reworded)
     for row, document in zip(rows, documents, strict=True):
-        document.story = stories.get(row["key"], stored[row["key"]]["story"])
+        document.story = stories[row["key"]]
     for topic in {document.topic for document in documents}:
         index_backlog(store, topic)
     return outcomes
@@ -96,6 +97,14 @@ def _keep_revisions(store: Store, earlier: list[Row]) -> None:
         kept = list(store.find(REVISIONS, {"document": key}, order=["-time"], fields=[]))
         for revision in kept[_MOST_REVISIONS - 1 : -1]:
             store.delete(REVISIONS, {"key": revision["key"]})
+
+
+def stored_topics(store: Store) -> Iterator[str]:
+    """The topics that have documents, with one look at an index for each."""
+    start = ""
+    while rows := list(store.find(DOCUMENTS, {"topic": Range(start)}, order=["topic"], limit=1, fields=["topic"])):
+        yield rows[0]["topic"]
+        start = rows[0]["topic"] + "\0"
 
 
 def revisions(store: Store, key: str) -> list[Row]:

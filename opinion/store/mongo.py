@@ -100,7 +100,7 @@ class MongoStore(Store):
         if at_most == 0:
             return 0
         with self._using(table) as collection:
-            options = _hint(table, where) | ({"limit": at_most} if at_most else {})
+            options: Row = _hint(table, where) | ({"limit": at_most} if at_most else {})
             return collection.count_documents(self._filter(table, where), **options)
 
     def tally(self, table: Table, where: Where | None, by: Sequence[str]) -> dict[tuple[Scalar, ...], int]:

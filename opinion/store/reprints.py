@@ -1,6 +1,6 @@
 """Finding a document's copies: fingerprints propose them through an index, and their wording confirms them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 
@@ -9,11 +9,12 @@ from xxhash import xxh3_64_intdigest
 from opinion.store.base import In, Row, Store, batched
 from opinion.store.schema.documents import DOCUMENTS, FINGERPRINTS, PAIRS
 from opinion.store.stories import settle
-from opinion.stories.confirmation import Wording, are_copies
+from opinion.stories.confirmation import are_copies
 from opinion.stories.fingerprints import fingerprints
 from opinion.stories.groups import Groups
+from opinion.stories.proposing import likely_pairs
+from opinion.stories.wording import Wording
 
-MOST_HOLDERS = 16  # Documents indexed under one fingerprint, so that a footer on every page costs no more than this.
 _TEXT_FIELDS = ("topic", "title", "body", "story")
 
 
@@ -71,23 +72,13 @@ def _propose(store: Store, prints: Mapping[str, list[str]]) -> list[tuple[str, s
     Writing comes before looking, so of two workers with two copies at least one sees the other's.
     """
     store.put(FINGERPRINTS, [{"key": key, "prints": values} for key, values in prints.items()])
-    holders: dict[str, list[str]] = defaultdict(list)
+    holders: defaultdict[str, list[str]] = defaultdict(list)
     for some in batched({value for values in prints.values() for value in values}, 20_000):
         wanted = set(some)
         for row in store.find(FINGERPRINTS, {"prints": In(some)}):
             if row["key"] not in prints:
                 for value in wanted.intersection(row["prints"]):
                     holders[value].append(row["key"])
-    proposed, trimmed = [], {}
-    for key, values in prints.items():
-        shared = Counter(other for value in values for other in holders[value])
-        rare = [value for value in values if len(holders[value]) < MOST_HOLDERS]
-        close = {other for value in rare for other in holders[value]}
-        # One sentence that many documents hold is a footer, unless it is most of what this one has.
-        proposed += [(key, other) for other, n in shared.most_common() if other in close or 3 * n >= len(values)]
-        for value in rare:
-            holders[value].append(key)
-        if len(rare) < len(values):
-            trimmed[key] = {"prints": rare}
-    store.update(FINGERPRINTS, trimmed)
+    proposed, trimmed = likely_pairs(prints, holders)
+    store.update(FINGERPRINTS, {key: {"prints": rare} for key, rare in trimmed.items()})
     return proposed

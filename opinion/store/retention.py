@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from opinion.config import Config
 from opinion.model import OpinionError
 from opinion.store.base import In, Range, Store, batched
+from opinion.store.documents import stored_topics
 from opinion.store.schema import all_tables
 from opinion.store.schema.documents import DOCUMENTS, FINGERPRINTS, PAIRS, REVISIONS, SEGMENTS
 from opinion.store.segments import member_keys
@@ -25,8 +26,7 @@ def expire(store: Store, config: Config, now: datetime) -> dict[str, int]:
     """Remove what is past its time, and return how many rows each table lost."""
     removed = {}
     if before := horizon(config, now):
-        topics = (str(topic) for (topic,) in store.tally(DOCUMENTS, {"first_seen": _until(before)}, ["topic"]))
-        removed[DOCUMENTS.name] = sum(_expire_stories(store, topic, before) for topic in topics)
+        removed[DOCUMENTS.name] = sum(_expire_stories(store, topic, before) for topic in stored_topics(store))
     for table in all_tables():
         if table.kept:
             old = {table.kept.column: _until(now - timedelta(days=table.kept.days))}
@@ -56,10 +56,10 @@ def _expire_stories(store: Store, topic: str, before: datetime) -> int:
 
 
 def _shrink_index(store: Store, topic: str, before: datetime) -> None:
-    """Rebuild the segments that have lost most of their documents."""
+    """Rebuild the old segments that have lost most of their documents."""
     from opinion.store.text_index import rebuild
 
-    segments = store.find(SEGMENTS, {"topic": topic, "oldest": _until(before)})
+    segments = store.find(SEGMENTS, {"topic": topic, "seen": _until(before)})
     thin = [
         segment["key"]
         for segment in segments

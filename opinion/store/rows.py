@@ -54,7 +54,7 @@ def row_of(document: Document) -> Row:
 
 
 def document_from_row(row: Row) -> Document:
-    values = {name: row[name] for name in _FIELDS if name in row} | {
+    values: Row = {name: row[name] for name in _FIELDS if name in row} | {
         "body": row.get("body", ""),
         "published": _read(row.get("published")),
         "first_seen": datetime.fromtimestamp(row["first_seen"], CHINA),

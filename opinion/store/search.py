@@ -35,7 +35,7 @@ class Filters:
 
     @property
     def period(self) -> Range:
-        return Range(self.since and self.since.timestamp(), self.until and self.until.timestamp())
+        return Range(*(moment.timestamp() if moment else None for moment in (self.since, self.until)))
 
     def where(self, topic: str) -> dict[str, Any]:
         names = ("section", "site", "source", "kind", "sentiment", "genre", "watched", "event")
@@ -60,7 +60,7 @@ def search(
         stories = _one_a_story(store, where, _batches(store, topic, phrases, filters, limit + 1), _test(phrases))
         rows = list(islice(stories, skip, skip + limit + 1))
     else:
-        rows = list(store.find(DOCUMENTS, where | {"lead": True}, order=_order(filters), limit=limit + 1, skip=skip))
+        rows = list(_listed(store, where | {"lead": True}, filters, limit=limit + 1, skip=skip))
     sizes = {row["story"]: row["copies"] for row in _leads(store, rows, {}, ["story", "copies"])}
     return Results(
         [row | {"copies": sizes.get(row["story"], row["copies"])} for row in rows[:limit]],
@@ -79,6 +79,12 @@ def matching(store: Store, topic: str, query: str = "", filters: Filters | None 
 
 def _order(filters: Filters) -> list[str]:
     return ["-rank" if filters.order == "rank" else "-time"]
+
+
+def _listed(store: Store, where: Where, filters: Filters, **options: Any) -> Iterator[Row]:
+    if filters.order == "rank" and store.count(DOCUMENTS, where, at_most=_FEW + 1) > _FEW:
+        where = {**where, "rank": Range()}  # Too many to sort, so they are met in the index of ranks.
+    return store.find(DOCUMENTS, where, order=_order(filters), **options)
 
 
 def _test(phrases: Phrases) -> Callable[[Row], bool]:
@@ -101,7 +107,7 @@ def _keys(store: Store, topic: str, phrases: Phrases, filters: Filters) -> Itera
     where = filters.where(topic)
 
     def listed(where: Where) -> Iterator[str]:
-        return (row["key"] for row in store.find(DOCUMENTS, where, order=_order(filters), fields=[]))
+        return (row["key"] for row in _listed(store, where, filters, fields=[]))
 
     if not phrases.present:
         return listed(where)

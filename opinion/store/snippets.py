@@ -40,7 +40,8 @@ def _spans(plain: str, phrases: Sequence[str], most: int | None = None) -> list[
 
 
 def _pieces(text: str, plain: str, phrases: Sequence[str]) -> list[Piece]:
-    pieces, done = [], 0
+    pieces: list[Piece] = []
+    done = 0
     for start, end in _spans(plain, phrases):
         if end > done:
             pieces += (text[done:start], False), (text[max(start, done) : end], True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from opinion.store.base import In, Row, Store
+from opinion.store.base import In, Row, Store, Where
 from opinion.store.schema.documents import DOCUMENTS, PAIRS
 from opinion.stories.groups import Groups
 
@@ -26,7 +26,7 @@ def former_ids(store: Store, ids: Collection[str]) -> dict[str, list[str]]:
 
 def story_copies(store: Store, id: str, limit: int = 200) -> list[Row]:
     """Earliest first, without their text."""
-    where = {"story": resolve_story(store, id), "hidden": False}
+    where: Where = {"story": resolve_story(store, id), "hidden": False}
     return list(store.find(DOCUMENTS, where, order=["time", "key"], limit=limit, fields=_COPY_FIELDS))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
-from opinion.store.base import In, Range, Row, Store, batched
+from opinion.store.base import Range, Row, Store, Where, batched
 from opinion.store.phrases import WORD, text_of
 from opinion.store.schema.documents import DOCUMENTS, POSTINGS, SEGMENTS
 from opinion.store.segments import (
@@ -23,26 +23,32 @@ from opinion.store.segments import (
 )
 
 BACKLOG = 64
-_FIELDS = ("topic", "time", "digest", *DOCUMENTS.text)
+_FIELDS = ("topic", "time", "first_seen", "digest", *DOCUMENTS.text)
 _PLACE_BITS = 16
 
 
 def index_ahead(store: Store, rows: Sequence[Row]) -> None:
-    """Index a large batch before it is stored, which spares reading it back."""
+    """Index a large batch before it is stored, which spares reading it back.
+
+    A small batch has to wait: a merge of small segments would leave out documents that are not there yet.
+    """
     for topic in {row["topic"] for row in rows}:
-        if len(own := [row for row in rows if row["topic"] == topic]) >= BACKLOG:
+        if len(own := [row for row in rows if row["topic"] == topic]) >= FULL // 2:
             _write_segments(store, topic, own)
             for row in own:
                 row["indexed"] = True
 
 
 def index_backlog(store: Store, topic: str) -> None:
-    waiting = {"topic": topic, "indexed": False}
+    waiting: Where = {"topic": topic, "indexed": False}
     while store.count(DOCUMENTS, waiting, at_most=BACKLOG) == BACKLOG:
         rows = list(store.find(DOCUMENTS, waiting, limit=FULL, fields=_FIELDS))
         _write_segments(store, topic, rows)
-        unchanged = {"digest": In([row["digest"] for row in rows])} if len(rows) < FULL else {}
-        store.update(DOCUMENTS, {row["key"]: {"indexed": True} for row in rows}, expect=unchanged)
+        versions = {row["key"]: (row["digest"], row["time"]) for row in rows}
+        store.update(DOCUMENTS, {key: {"indexed": True} for key in versions})
+        latest = store.get_many(DOCUMENTS, versions, ["digest", "time"])
+        changed = (key for key, row in latest.items() if (row["digest"], row["time"]) != versions[key])
+        store.update(DOCUMENTS, {key: {"indexed": False} for key in changed})
         _merge_small(store, topic)
 
 
@@ -71,7 +77,7 @@ def _write_segments(store: Store, topic: str, rows: Sequence[Row]) -> list[str]:
         key = xxh3_64_hexdigest(members + "".join(row["digest"] for row in some).encode())
         shards = _shards([text_of(DOCUMENTS, row) for row in some])
         store.add(POSTINGS, [{"key": shard_key(key, number), "data": data} for number, data in enumerate(shards)])
-        span = {"newest": some[0]["time"], "oldest": some[-1]["time"]}
+        span = {"newest": some[0]["time"], "oldest": some[-1]["time"], "seen": max(row["first_seen"] for row in some)}
         store.add(SEGMENTS, [{"key": key, "topic": topic, "size": len(some), "members": members, **span}])
         written.append(key)
     return written

@@ -38,7 +38,7 @@ class Candidates:
         overlapping: Where = {"topic": topic, "newest": Range(period.low), "oldest": Range(high=period.high)}
         segments = store.find(SEGMENTS, overlapping, fields=["size", "newest"])
         self._segments = sorted(segments, key=lambda segment: -segment["newest"])
-        self._until = float(period.high or "inf")
+        self._since, self._until = float(period.low or "-inf"), float(period.high or "inf")
 
     def keys(self) -> set[str]:
         found = {key for _, key in self._backlog}
@@ -63,7 +63,7 @@ class Candidates:
 
     def _entries(self, segment: Row, places: set[int]) -> Iterator[tuple[float, str]]:
         times, keys = member_times(segment), member_keys(segment)
-        return ((-times[place], keys[place]) for place in sorted(places) if times[place] < self._until)
+        return ((-times[place], keys[place]) for place in sorted(places) if self._since <= times[place] < self._until)
 
     def _read(self, segments: Sequence[Row]) -> Iterator[tuple[Row, set[int]]]:
         sizes = {segment["key"]: segment["size"] for segment in segments}

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from opinion.text.normalise import normalise
 
@@ -49,16 +48,13 @@ class Alignment:
         shared, mine, theirs = np.intersect1d(one.runs, other.runs, assume_unique=True, return_indices=True)
         self.shared = len(shared)
         single = (one.repeats[mine] == 1) & (other.repeats[theirs] == 1)
-        self._mine: NDArray[np.intp] = one.places[mine[single]]
-        self._theirs: NDArray[np.intp] = other.places[theirs[single]]
+        self._anchors = np.array([one.places[mine[single]], other.places[theirs[single]]])
         self._ends = len(one.tokens), len(other.tokens)
 
     def replacements(self) -> Iterator[tuple[slice, slice]]:
         """Where, between the same wording or at either end, each text has something that the other has not."""
-        order = np.argsort(self._mine)
-        mine, theirs = (
-            np.concatenate([[-RUN], at[order], [end]]) for at, end in zip((self._mine, self._theirs), self._ends)
-        )
+        order = np.argsort(self._anchors[0])
+        mine, theirs = np.column_stack([(-RUN, -RUN), self._anchors[:, order], self._ends])
         ranks = np.argsort(np.argsort(theirs))
         for at in np.flatnonzero((np.diff(mine) > RUN) & (np.diff(theirs) > RUN) & (np.diff(ranks) == 1)).tolist():
             yield slice(int(mine[at]) + RUN, int(mine[at + 1])), slice(int(theirs[at]) + RUN, int(theirs[at + 1]))

@@ -30,7 +30,8 @@ _CONTEXT = 12
 
 def mask(text: str) -> str:
     """The text with the digits of such numbers replaced by asterisks. Its length stays the same."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for run in _LONG_NUMBER.finditer(text):
         offset = max(run.start() - _CONTEXT, 0)
         window = text[offset : run.end() + 4].translate(_NARROW)

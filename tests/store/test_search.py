@@ -7,6 +7,7 @@ from opinion.model import OpinionError
 from opinion.store import search as searching
 from opinion.store import text_index
 from opinion.store.base import Phrases
+from opinion.store.documents import document_key
 from opinion.store.queries import parse_query
 from opinion.store.schema.documents import DOCUMENTS, POSTINGS, SEGMENTS
 from opinion.store.search import Filters, matching, search
@@ -72,6 +73,24 @@ def test_the_index_agrees_with_reading_everything(backend, store, monkeypatch):
         assert found(store, phrase, since=since, until=until) == [id for id in ids if 200 < ages[id] <= 600]
         page = search(store, TOPIC, phrase, skip=3, limit=4)
         assert ([row["id"] for row in page.rows], page.more) == (ids[3:7], len(ids) > 7)
+
+
+def test_a_large_batch_is_indexed_as_it_arrives(store):
+    save(store, *(document(str(number), f"第{number}号") for number in range(text_index.FULL // 2)))
+    assert (store.count(SEGMENTS), store.count(DOCUMENTS, {"indexed": False})) == (1, 0)
+    assert found(store, "第777号") == ["777"]
+
+
+def test_a_text_that_changes_while_it_is_indexed_is_indexed_again(store, monkeypatch):
+    def write_and_change(*arguments):
+        monkeypatch.setattr(text_index, "_write_segments", write)
+        write(*arguments)
+        store.update(DOCUMENTS, {document_key(document("0")): {"body": "奶粉", "digest": "new"}})
+
+    write = text_index._write_segments
+    monkeypatch.setattr(text_index, "_write_segments", write_and_change)
+    save(store, *(document(str(number)) for number in range(text_index.BACKLOG)))
+    assert found(store, "奶粉") == ["0"]
 
 
 def test_a_segment_that_is_being_replaced_loses_no_result(store):

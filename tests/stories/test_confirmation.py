@@ -15,8 +15,8 @@ NOTICE = """近日，{city}市市场监督管理局组织开展了食品安全�
 特别提醒广大消费者注意饮食安全，在正规可靠的渠道购买所需食品并保存购物凭证，看清外包装上的生产日期和保质期。
 如在市场上发现被通告的不合格食品，可以拨打投诉举报热线进行反映，监管部门将及时核查处置。"""
 FACTS = {"city": "临江", "count": "320", "firm": "青禾", "product": "酱油"}
-RECALL = """{firm} Foods Inc of Alder County is recalling {count} cases of soft cheese because it may be contaminated with
-listeria, an organism that can cause serious infections in young children and elderly people. The cheese was sold in
+RECALL = """{firm} Foods Inc of Alder County is recalling {count} cases of soft cheese because it may be contaminated
+with listeria, an organism that can cause serious infections in children and elderly people. The cheese was sold in
 grocery stores across the region, and the problem came to light during routine testing by the state laboratory.
 No illnesses have been reported so far. Consumers who bought the product are urged to return it for a full refund."""
 POST = "学校食堂今天中午的红烧肉里吃出了钢丝球，找了经理也没人管，大家注意一下"

@@ -10,8 +10,9 @@ from opinion.store import open_store, reprints
 from opinion.store.documents import document_key
 from opinion.store.schema.documents import DOCUMENTS, FINGERPRINTS, PAIRS
 from opinion.store.stories import former_ids, resolve_story, set_hidden, story_copies
-from tests.stories.test_confirmation import FACTS, NOTICE
+from opinion.stories.proposing import MOST_HOLDERS
 from tests.store.samples import document, prose, rows_by_id, save, stories
+from tests.stories.test_confirmation import FACTS, NOTICE
 
 pytestmark = pytest.mark.usefixtures("backend")
 TEXT = prose("story")
@@ -76,7 +77,7 @@ def test_a_story_of_many_copies_keeps_its_index_short(store):
     for start in range(0, 60, 20):
         save(store, *(document(str(number), TEXT) for number in range(start, start + 20)))
     assert len(stories(store)) == 1
-    assert sum(bool(row["prints"]) for row in store.find(FINGERPRINTS)) == reprints.MOST_HOLDERS
+    assert sum(bool(row["prints"]) for row in store.find(FINGERPRINTS)) == MOST_HOLDERS
 
 
 def test_a_reprint_is_found_among_many_notices_on_its_template(store):

@@ -20,10 +20,10 @@ DOCUMENTS = Table(
     indexes=(
         ("topic", "time", "hidden", "lead", "sentiment", "genre", "kind"),
         ("topic", "first_seen"),
-        ("topic", "section", "time"),
+        ("topic", "section", "time", "hidden", "lead", "sentiment", "genre"),
         ("topic", "site", "time"),
         ("topic", "source", "time"),
-        ("topic", "rank"),
+        ("topic", "rank", "hidden", "lead", "time", "section", "sentiment", "genre"),
         ("topic", "pending", "time"),
         ("topic", "indexed"),
         ("topic", "day", "hidden", "lead", "sentiment", "section"),
@@ -47,6 +47,10 @@ PAIRS = Table("pairs", tags=("ends",))
 
 # The search index: each segment lists some documents, and its postings say which of them hold each token.
 SEGMENTS = Table(
-    "segments", columns=("topic", "size", "newest", "oldest"), indexes=(("topic",),), bulky=("members",), derived=True
+    "segments",
+    columns=("topic", "size", "newest", "oldest", "seen"),
+    indexes=(("topic",),),
+    bulky=("members",),
+    derived=True,
 )
 POSTINGS = Table("postings", bulky=("data",), derived=True)
