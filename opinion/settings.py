@@ -16,8 +16,9 @@ SPIDER_MIDDLEWARES = {"opinion.middlewares.VisitMiddleware": 10}
 DOWNLOADER_MIDDLEWARES = {
     "opinion.middlewares.UrlScoringMiddleware": 40,
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
-    "opinion.middlewares.QuickMetaRefreshMiddleware": 580,
     "opinion.middlewares.ArchiveMiddleware": 570,
+    "opinion.crawling.rendering.RenderMiddleware": 575,
+    "opinion.middlewares.QuickMetaRefreshMiddleware": 580,
     "opinion.middlewares.AccessMiddleware": 940,
     "opinion.middlewares.PacingMiddleware": 950,
 }
@@ -31,6 +32,8 @@ EXTENSIONS = {"opinion.crawling.upkeep.Upkeep": 100, "opinion.crawling.progress.
 
 OPINION_LEASE_SECONDS = 30.0
 OPINION_LEARNING = True
+OPINION_LIVE = True
+OPINION_SUMMARY = True
 OPINION_RECHECK_SECONDS = 3600.0
 
 USER_AGENT = _USER_AGENT
@@ -55,12 +58,13 @@ COOKIES_ENABLED = False
 
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_HANDLERS = dict.fromkeys(["file", "ftp", "s3", "data"])
-DOWNLOAD_HANDLERS_BY_NAME = {"render": "opinion.crawling.rendering.RenderHandler"}
 TWISTED_DNS_RESOLVER = "opinion.crawling.resolving.CheckedResolver"
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
 LOG_LEVEL = "WARNING"
+# httpx logs addresses, and a robot's address is its secret; pymongo formats every command even if no handler wants it.
+LOG_LEVELS = dict.fromkeys(["httpx", "httpcore", "pymongo", "charset_normalizer"], "WARNING")
 LOG_FORMATTER = "opinion.crawling.progress.QuietFormatter"
 LOGSTATS_INTERVAL = 0
 FEED_EXPORT_ENCODING = "utf-8"

@@ -79,7 +79,7 @@ class Mongo(Server):
 
     def command(self):
         options = f"--bind_ip 127.0.0.1 --port {self.port} --dbpath . --nounixsocket --wiredTigerCacheSizeGB 1"
-        return [find_program(self.program), *options.split()]
+        return [find_program(self.program), *options.split(), "--setParameter", "enableTestCommands=1"]
 
     def uri(self, database="opinion"):
         return f"mongodb://127.0.0.1:{self.port}/{database}"

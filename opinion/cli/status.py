@@ -19,10 +19,18 @@ from opinion.store.schema.topics import TOPICS
 from opinion.store.verdicts import recent_errors
 
 
-def status(topic: Annotated[str | None, typer.Option(metavar="NAME", help="Only this topic.")] = None) -> None:
+def status(
+    topic: Annotated[str | None, typer.Option(metavar="NAME", help="Only this topic.")] = None,
+    metrics: Annotated[bool, typer.Option("--metrics", help="Print Prometheus metrics of all topics.")] = False,
+) -> None:
     """Show the five queues, stored stories, source health and recent errors."""
     config = load_config()
     with open_store(config) as store, open_frontier(config) as frontier:
+        if metrics:
+            from opinion.delivery.metrics import Metrics
+
+            typer.echo(Metrics(store, frontier, wall_clock).text(), nl=False)
+            return
         names = (
             [stored_topic(store, topic, config)]
             if topic

@@ -6,15 +6,10 @@ from dataclasses import dataclass
 from opinion.crawling.run import Run
 from opinion.frontier.base import State
 from opinion.frontier.leadership import leading
+from opinion.store.retention import expire, horizon
 
-_DAY = 86400
 # A page that was done over 400 days ago has a timeliness of 0, so meeting it again stores nothing.
-_FORGOTTEN_AFTER = {
-    State.DISCARDED: 30 * _DAY,
-    State.ERROR: 30 * _DAY,
-    State.WAITING: 180 * _DAY,
-    State.DONE: 400 * _DAY,
-}
+_DAYS_KEPT = {State.DISCARDED: 30, State.ERROR: 30, State.WAITING: 180, State.DONE: 400}
 
 
 @dataclass(frozen=True)
@@ -24,14 +19,16 @@ class Duty:
     work: Callable[[Run], object]
 
     def serve(self, run: Run) -> None:
-        name = self.name.format(topic=run.topic.name)
-        with leading(run.frontier, f"next:{name}", run.options.lease_seconds, rest=self.rest) as is_due:
+        """The rest has a lease of its own, so that it does not keep a user's command from doing the same work."""
+        name, seconds = self.name.format(topic=run.topic.name), run.options.lease_seconds
+        with leading(run.frontier, f"next:{name}", seconds, rest=self.rest) as is_due:
             if is_due:
-                with leading(run.frontier, name, run.options.lease_seconds) as is_free:
+                with leading(run.frontier, name, seconds) as is_free:
                     if is_free:
                         self.work(run)
 
 
+# The modules below are imported by the worker that needs them, which keeps a plain crawl small.
 def _analyse(run: Run) -> None:
     from opinion.analysis.update import analyse
 
@@ -50,17 +47,28 @@ def _deliver(run: Run) -> None:
     deliver(run.store, run.config, run.clock())
 
 
+def _beat(run: Run) -> None:
+    if url := run.config.get("OPINION_HEARTBEAT_URL"):
+        from opinion.delivery.heartbeat import beat, is_collecting
+
+        if is_collecting(run.store, run.topic.name, run.clock()):
+            beat(url)
+
+
 def _expire(run: Run) -> None:
-    from opinion.store.retention import expire
+    from opinion.analysis.expiry import expire_analysis
 
     expire(run.store, run.config, run.clock())
-    for lane in run.frontier.lanes():
-        run.frontier.forget(lane, _FORGOTTEN_AFTER)
+    if before := horizon(run.config, run.clock()):
+        expire_analysis(run.store, run.topic.name, before)
+    for lane in run.frontier.lanes_of(run.topic.name):
+        run.frontier.forget(lane, {state: days * 86400 for state, days in _DAYS_KEPT.items()})
 
 
 DUTIES = (
     Duty("analysis:{topic}", 5, _analyse),
     Duty("study:{topic}", 300, _study),
     Duty("delivery", 5, _deliver),
-    Duty("retention", 6 * 3600, _expire),
+    Duty("heartbeat:{topic}", 20, _beat),
+    Duty("retention:{topic}", 6 * 3600, _expire),
 )

@@ -26,6 +26,7 @@ class Polls:
         # Workers share the polls only if they were given the same seeds.
         seeds = " ".join(sorted(source.name for source in run.options.seeds or ()))
         self.queue = f"polls:{run.lane}:{xxh3_64_hexdigest(seeds.encode())}"
+        self._planned: dict[str, Source] = {}
         self._begun: set[str] = set()
         self._errors: dict[str, str] = {}
         self._reached = False
@@ -33,6 +34,10 @@ class Polls:
     async def plan(self, *, ask_all: bool) -> None:
         jobs = dict.fromkeys(self.run.sources, 0.0)
         await self.run.in_frontier(self.run.frontier.schedule, self.queue, jobs, replace=ask_all)
+        # A source that was mended or marked urgent must not wait out its old interval.
+        planned, self._planned = self._planned, self.run.sources
+        if edited := [name for name, source in self._planned.items() if planned.get(name, source) != source]:
+            await self.run.in_frontier(self.run.frontier.schedule, self.queue, dict.fromkeys(edited, 0.0))
 
     async def poll(self, name: str) -> float | None:
         run = self.run

@@ -25,7 +25,7 @@ class Progress:
         settings = run.crawler.settings
         self.logged = logger.isEnabledFor(logging.INFO) and settings["LOG_LEVEL"] in ("DEBUG", "INFO")
         self.silent = not settings.getbool("LOG_ENABLED") or settings["LOG_LEVEL"] in ("ERROR", "CRITICAL")
-        self.live = sys.stderr.isatty() and not self.logged and not self.silent
+        self.live = settings.getbool("OPINION_LIVE") and sys.stderr.isatty() and not (self.logged or self.silent)
         self._began = time.monotonic()
         self._width = 0
         for receiver, signal in (
@@ -96,6 +96,8 @@ class Progress:
             report_failure(run.crawler, run.failure)
             return
         self._say(self._line())
+        if not run.crawler.settings.getbool("OPINION_SUMMARY"):
+            return
         ending = "Finished" if reason == "finished" else f"Stopped ({reason.replace('_', ' ')})"
         self._say(f"{ending} after {time.monotonic() - self._began:.0f} s. The documents are in {run.store.location}.")
         if self._waiting():

@@ -11,7 +11,7 @@ from opinion.extraction.page import Page
 from opinion.extraction.paging import next_page
 from opinion.ingest import to_document
 from opinion.model import Document, Record, wall_clock
-from opinion.scoring.leads import Lead, LinkBatch
+from opinion.scoring.leads import HUBS, Lead, LinkBatch
 from opinion.scoring.page import score_document
 
 
@@ -49,12 +49,12 @@ def read_page(run: Run, page: Page, lead: Lead, records: Sequence[Record] = ()) 
     elif article.kind in ("article", "thread") and not records:
         document = document_of(run, article, lead)
         on_topic = score_document(document, run.topic, run.clock()).relevant or lead.trusted
-        run.aim.learn(lead, document=True, on_topic=on_topic)
+        run.aim.learn(lead, useful=lead.role not in HUBS)
         yield LinkBatch(lead, read_links(page, run.aim.sidebars()), document.score, on_topic)
         yield PageItem(page, lead, article, on_topic)
     else:
         following = next_page(page)
         if not records and (following or lead.source):
             records = read_list(page).records
-        run.aim.learn(lead, document=article.kind != "index", on_topic=False)
+        run.aim.learn(lead, useful=lead.role in HUBS and article.kind == "index")
         yield LinkBatch(lead, read_links(page), records=records, next_page=following)

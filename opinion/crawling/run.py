@@ -59,7 +59,9 @@ class Run:
     def adopt(self, topic: Topic) -> None:
         self.saved_version = topic.version
         self.topic = topic.overridden(**self.options.overrides)
-        sources = self.topic.sources if self.options.seeds is None else self.options.seeds
+        declared = {source.url: source for source in self.topic.sources if source.enabled}
+        seeds = self.options.seeds
+        sources = self.topic.sources if seeds is None else [declared.get(seed.url, seed) for seed in seeds]
         self.sources = {source.name: source for source in sources if source.enabled}
         given = [url for source in self.sources.values() for url in addresses_of(source, self.config)]
         listing = [url for source in self.sources.values() if not source.searches for url in (source.url, source.more)]
@@ -127,7 +129,7 @@ class Run:
 
     def stop(self, failure: str) -> None:
         self.failure = failure
-        self.start(self.crawler.engine.close_spider_async(reason="failed", error=True))
+        self._stopping = asyncio.create_task(self.crawler.engine.close_spider_async(reason="failed", error=True))
 
     def record(
         self, state: State, reason: Reason, lead: Lead, detail: str = "", document: Document | None = None

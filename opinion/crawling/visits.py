@@ -114,6 +114,8 @@ class Visits:
             if visit.reason is Reason.BLOCKED and not visit.detail:  # A block page, rather than one forbidden URL.
                 await run.in_frontier(run.frontier.release_host, visit.lease.host, _BLOCK_PAUSE)
             held = await run.in_frontier(run.frontier.settle, run.lane, visit.lease, visit.state, visit.after)
+            if visit.reason is Reason.NOT_FOUND:
+                run.aim.learn(visit.lead, useful=False)
             if held and visit.state is not State.WAITING:
                 run.record(visit.state, visit.reason, visit.lead, visit.detail, visit.document)
         finally:

@@ -94,7 +94,7 @@ def explain(frontier: Frontier, store: Store, topic: str, url: str) -> Explanati
     stored = next(store.find(DOCUMENTS, {"address": canonical(url), "topic": topic}, limit=1), None)
     if stored:
         reason = Reason.OFF_TOPIC if stored["hidden"] else Reason.STORED
-        verdict |= {"state": "done", "reason": reason, "page": _page_of(stored), "time": stored["first_seen"]}
+        verdict |= {"state": "done", "reason": reason, "time": stored["first_seen"]}
     link = verdict.get("link") or (link_parts(Lead.unpacked(entry.payload)) if entry and entry.payload else None)
     return Explanation(
         url=url,
@@ -104,7 +104,7 @@ def explain(frontier: Frontier, store: Store, topic: str, url: str) -> Explanati
         time=datetime.fromtimestamp(verdict["time"], CHINA) if verdict else None,
         parent=link["parent"] if link else None,
         link=_scored(link, "anchor", _LINK),
-        page=_scored(verdict.get("page"), "title", _PAGE),
+        page=scored_document(stored) if stored else _scored(verdict.get("page"), "title", _PAGE),
         document=stored["key"] if stored else None,
     )
 
@@ -115,10 +115,9 @@ def _verdict(store: Store, topic: str, key: str, entry: Entry | None) -> Row:
     return max(rows.values(), key=lambda row: float(row["time"]), default={})
 
 
-def _page_of(row: Row) -> Row:
-    parts = [row.get(name, 0) for name in ("relevance", "timeliness", "site_weight")]
-    terms = [*row.get("watched", ()), *row.get("terms", ())]
-    return {"title": row.get("title", ""), "published": row.get("published"), "parts": parts, "terms": terms}
+def scored_document(row: Row) -> Scored:
+    parts = [Part(name, weight, row[name.replace(" ", "_")]) for name, weight in _PAGE]
+    return Scored(row["title"], row["published"], parts, [*row["watched"], *row["terms"]])
 
 
 def _scored(row: Row | None, text: str, formula: tuple[tuple[str, float], ...]) -> Scored | None:

@@ -26,20 +26,20 @@ class Recent(Generic[Value]):
         self._young[key] = value
 
 
-class Shares:
-    """For each channel name, folder or URL pattern: how much of what it led to was wanted."""
+class Tallies:
+    """For each channel name, folder or URL pattern: how often it was wanted, and how often seen."""
 
     def __init__(self) -> None:
-        self._totals: Recent[tuple[float, float]] = Recent(20_000)
+        self._totals: Recent[tuple[int, int]] = Recent(40_000)
 
-    def add(self, key: Hashable, wanted: float, seen: float = 1) -> None:
-        before = self._totals.get(key) or (0.0, 0.0)
-        self._totals.put(key, (before[0] + wanted, before[1] + seen))
+    def get(self, key: Hashable) -> tuple[int, int]:
+        return self._totals.get(key) or (0, 0)
 
-    def estimate(self, key: Hashable, prior: float, weight: float) -> float:
+    def add(self, key: Hashable, wanted: bool) -> None:
+        before = self.get(key)
+        self._totals.put(key, (before[0] + wanted, before[1] + 1))
+
+    def share(self, key: Hashable, *, prior: float, weight: float) -> float:
         """The share so far, drawn towards `prior` as if that had been seen `weight` times."""
-        wanted, seen = self._totals.get(key) or (0.0, 0.0)
+        wanted, seen = self.get(key)
         return (wanted + prior * weight) / (seen + weight)
-
-    def seen(self, key: Hashable) -> float:
-        return (self._totals.get(key) or (0.0, 0.0))[1]

@@ -1,0 +1,71 @@
+"""How much a link promises, by its own words, those near it, and what such links have led to before."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from opinion.model import Judgment, Link
+from opinion.scoring import gain
+from opinion.scoring.experience import Tallies
+from opinion.scoring.leads import HUBS, Lead, LinkBatch, Role
+from opinion.scoring.roles import folder_of, pattern_of
+from opinion.urls import host_of
+
+# The chance that an article with no date in sight is current. Beside another article it is set low, as the link
+# may yet turn up in a list, with its date.
+CURRENT_IN_A_LIST, CURRENT_ELSEWHERE = 0.8, 0.25
+AGEING = 0.6  # With each page of a list.
+BESIDE_A_HIT = 0.08  # The least share expected among the links of an on-topic article.
+
+
+@dataclass(slots=True)
+class Candidate:
+    link: Link
+    role: Role
+    host: str
+    published: datetime | None
+    judgment: Judgment
+
+
+class Promise:
+    def __init__(self) -> None:
+        self.tallies = Tallies()
+
+    def read(self, batch: LinkBatch, headlines: Sequence[Candidate]) -> None:
+        """Headlines tell of their folders, and of the channel's name, without costing a fetch."""
+        for candidate in headlines:
+            if folder := folder_of(candidate.link.url):
+                self.tallies.add((candidate.host, folder), candidate.judgment.relevant)
+        if batch.score is None and batch.parent.role is Role.CHANNEL and batch.parent.anchor:
+            hits = sum(candidate.judgment.relevant for candidate in headlines)
+            self.tallies.add(("name", batch.parent.anchor), gain.expected_share(hits, len(headlines)) > 0.3)
+
+    def learn(self, lead: Lead, *, useful: bool) -> None:
+        """`useful`: the page was there and, if the link looked like a list's, it was one."""
+        self.tallies.add(_kind_of(lead.url, host_of(lead.url), lead.role), useful)
+
+    def of(self, candidate: Candidate, nearby: float, batch: LinkBatch, *, listed: bool) -> float:
+        if candidate.judgment.watched or (listed and batch.parent.trusted):
+            return 1.0
+        useful = self.tallies.share(_kind_of(candidate.link.url, candidate.host, candidate.role), prior=1, weight=1.5)
+        if candidate.role is Role.HOME:
+            return gain.HOME_GAIN * useful
+        folder = folder_of(candidate.link.url)
+        hits, seen = self.tallies.get((candidate.host, folder))
+        if candidate.role is Role.CHANNEL:
+            by_name = self.tallies.share(("name", candidate.link.anchor), prior=candidate.judgment.relevance, weight=1)
+            share = gain.expected_share(hits, seen, by_name if by_name > 0.2 else 0)
+            # A site's channels are all in the menus of its lists. What only an article links to is mostly clutter.
+            return gain.list_gain(share * (0.7 if batch.score is None else 0.1)) * useful
+        share = max(nearby, gain.expected_share(hits, seen) if hits else 0, BESIDE_A_HIT if batch.on_topic else 0)
+        share = max(share, 0.5) if listed and batch.searched else share
+        chance = gain.revised(candidate.judgment.relevance, share) if candidate.role is Role.HEADLINE else share
+        return chance * useful * (1 if candidate.published else current_if_undated(batch))
+
+
+def current_if_undated(batch: LinkBatch) -> float:
+    return CURRENT_IN_A_LIST * AGEING**batch.parent.turns if batch.score is None else CURRENT_ELSEWHERE
+
+
+def _kind_of(url: str, host: str, role: Role) -> tuple[str, str, str]:
+    return "useful", host, pattern_of(url) if role in HUBS else ""
