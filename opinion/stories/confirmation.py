@@ -7,17 +7,21 @@ from opinion.stories.wording import Alignment, Wording
 
 OF_THE_SHORTER = 0.72  # The share of each text's wording that the other must have.
 OF_THE_LONGER = 0.4  # Below this it is a quotation, or one item of a round-up.
-_FEWEST_RUNS = 5
+OF_THE_LONGER_SLOGAN = 0.7  # A slogan would otherwise join every post that repeats it.
+_SLOGAN = 20
+_FEWEST_RUNS = 7  # Anyone may think of the same nine characters.
 _LONGEST_FOOTER = 300
 
 
 def are_copies(one: Wording, other: Wording) -> bool:
     shorter, longer = sorted((len(one.runs), len(other.runs)))
-    if shorter < max(_FEWEST_RUNS, OF_THE_LONGER * longer):
+    of_the_longer = OF_THE_LONGER if shorter >= _SLOGAN else OF_THE_LONGER_SLOGAN
+    needed = max(_FEWEST_RUNS, OF_THE_SHORTER * shorter, of_the_longer * longer)
+    if shorter < needed:
         return False
     one, other = sorted((one, other), key=lambda text: (text.tokens, text.title))  # The same answer either way round.
     alignment = Alignment(one, other)
-    if alignment.shared < max(OF_THE_SHORTER * shorter, OF_THE_LONGER * longer):
+    if alignment.shared < needed:
         return False
     if shorter < _LONGEST_FOOTER and _share_only_a_footer(one, other):
         return False

@@ -16,6 +16,7 @@ _CLAUSE = re.compile(r"\w{4,}+(?:(?<=[a-z]) \w++)*+|[a-z]++(?: \w++)++")
 _LONGEST = 8
 _FROM_THE_LEAD = 2  # On a template the longest clauses are the same in every notice; the facts come first.
 _LEAD = 12  # Clauses.
+_END = 10  # Characters.
 _SHORTEST = 8  # Characters; a shorter clause is a common phrase.
 
 
@@ -25,8 +26,9 @@ def fingerprints(body: str) -> list[str]:
     clauses = [clause for clause in dict.fromkeys(_CLAUSE.findall(text)) if len(clause) >= _SHORTEST]
     chosen = nlargest(_LONGEST, clauses, key=len)
     chosen += nlargest(_FROM_THE_LEAD, (clause for clause in clauses[:_LEAD] if clause not in chosen), key=len)
-    if len(chosen) < _LONGEST and len(whole := "".join(re.findall(r"\w+", text))) >= _SHORTEST:
-        chosen.append(whole)
+    if len(chosen) < _LONGEST and len(letters := re.sub(r"\W+", "", text)) >= _END:
+        # A post has few long clauses, but a repost adds to one end only.
+        chosen += letters, letters[:_END], letters[-_END:]
     return list(dict.fromkeys(map(_simhash, chosen)))
 
 

@@ -71,11 +71,14 @@ def test_english():
 def test_short_posts():
     assert merged(POST, f"太吓人了 //@用户:{POST} http://t.example/abc [怒]")
     assert merged("这家店的外卖吃出了虫子", "这家店的外卖吃出了虫子！！")
+    assert merged("米饭夹生，菜也凉了，没人管", "同感//@用户:米饭夹生，菜也凉了，没人管")
     assert not merged(POST, POST.replace("红烧肉", "麻辣烫"))
     assert not merged("#某某食堂被曝卫生问题引发热议# 太可怕了", "#某某食堂被曝卫生问题引发热议# 必须严查")
 
 
-@pytest.mark.parametrize("text", ["", " \n", "。。。！", "转发微博", "[赞][赞] http://t.example/abcdefghijk"])
+@pytest.mark.parametrize(
+    "text", ["", " \n", "。。。！", "转发微博", "加油加油，大家加油！", "[赞][赞] http://t.example/abcdefghijk"]
+)
 def test_texts_with_nothing_to_say_form_no_story(text):
     assert not merged(text, text)
 
