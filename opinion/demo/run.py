@@ -29,7 +29,7 @@ WATCHLIST = ("禾晨乳业", "味之舟餐饮")
 def demo_config(home: Path, web: DemoWeb) -> Config:
     """None of the user's settings, and the synthetic web as the proxy for every request."""
     proxies = dict.fromkeys(("http_proxy", "https_proxy"), web.proxy)
-    return Config(home, {"OPINION_HOME": str(home), ROBOT: web.url("daily", "/robot"), **proxies})
+    return Config(home, {"OPINION_HOME": str(home), ROBOT: f"{web.proxy}/robot", **proxies})
 
 
 def crawl(config: Config, web: DemoWeb) -> None:

@@ -61,7 +61,7 @@ class DemoWeb:
         self.requests.append(request.url)
         g.name = request.host.partition(".localhost")[0]
         g.site = self.sites.get(g.name)
-        if g.site is None or g.site.gone:
+        if request.endpoint != "robot" and (g.site is None or g.site.gone):
             abort(404)
 
     def _listed(self, channel: str) -> list[Article]:

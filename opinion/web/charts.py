@@ -41,8 +41,8 @@ def _line(name: str, points: tuple[tuple[int, int], ...], width: int) -> Markup:
 
 
 def _ticks(top: float) -> list[int]:
-    """Three or four round whole numbers that reach `top`."""
-    step = next(step for power in range(12) for base in (1, 2, 5) if (step := base * 10**power) * 3 >= top)
+    """A few round whole numbers that reach `top`."""
+    step = next(step for power in range(12) for base in (1, 2, 5) if (step := base * 10**power) * 4 >= top)
     return list(range(0, max(1, int(top)) + step, step))
 
 

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from opinion.analysis.events import get_event
 from opinion.analysis.ranks import story_rank
-from opinion.frontier.explain import Part
+from opinion.frontier.explain import scored_document
 from opinion.store.base import Row
 from opinion.store.documents import revisions
 from opinion.store.feedback import mark_document, marked
@@ -35,11 +35,7 @@ def page(key: str) -> ResponseReturnValue:
         changes=[(old["time"], changes(_text(old), _text(new))) for new, old in pairwise(versions)],
         event=get_event(visit.store, row["event"], visit.now) if row.get("event") else None,
         mark=marked(visit.store, row["topic"], row["title"], row["body"]),
-        score=[
-            Part("relevance", 0.6, row["relevance"]),
-            Part("timeliness", 0.2, row["timeliness"]),
-            Part("site weight", 0.2, row["site_weight"]),
-        ],
+        score=scored_document(row).parts,
         rank=story_rank(row, visit.now) if row["lead"] and not row["hidden"] else None,
     )
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby
+from operator import itemgetter
 
 from markupsafe import Markup
 
@@ -39,4 +41,5 @@ def changes(before: str, after: str) -> Markup:
 
 
 def _html(pieces: Iterable[Piece]) -> Markup:
-    return Markup().join(Markup("<mark>{}</mark>").format(text) if found else text for text, found in pieces)
+    runs = (("".join(text for text, _ in run), found) for found, run in groupby(pieces, itemgetter(1)))
+    return Markup().join(Markup("<mark>{}</mark>").format(text) if found else text for text, found in runs)

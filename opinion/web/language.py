@@ -24,7 +24,7 @@ def remember_language() -> None:
         session.permanent = True
 
 
-def _(text: str, **values: object) -> str:
+def _(text: str, /, **values: object) -> str:
     """Translate and fill in. In "{n} story|{n} stories", `n` chooses the form."""
     if language() == "zh":
         text = chinese().get(text, text)

@@ -57,7 +57,7 @@ def topic_title(name: str) -> str:
 
 def with_code(text: str) -> Markup:
     """Commands are written between backticks."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def term_name(name: str) -> str:
@@ -87,7 +87,7 @@ def number(value: int) -> str:
 
 
 def stamp(moment: datetime | float | str) -> str:
-    return _moment(moment).strftime("%Y-%m-%d %H:%M")
+    return _moment(moment).strftime("%Y-%m-%d %H:%M").removesuffix(" 00:00")  # Many sites print only the day.
 
 
 def when(moment: datetime | float | str) -> Markup:
@@ -95,7 +95,7 @@ def when(moment: datetime | float | str) -> Markup:
     exact = _moment(moment)
     minutes = round((visit.now - exact).total_seconds() / 60)
     if abs(minutes) >= 24 * 60:
-        text = exact.strftime("%m-%d %H:%M" if exact.year == visit.now.year else "%Y-%m-%d")
+        text = exact.strftime("%m-%d %H:%M" if exact.year == visit.now.year else "%Y-%m-%d").removesuffix(" 00:00")
     elif minutes == 0:
         text = _("just now")
     else:

@@ -20,6 +20,7 @@ blueprint = Blueprint("today", __name__)
 PERIODS = ("1", "3", "7", "30")  # Days.
 CHARTED_DAYS = 14
 MOST_ALERTS = 100
+OVERDUE = timedelta(minutes=30)
 SENTIMENT_ORDER = ("negative", "neutral", "positive")  # As the stylesheet colours them.
 
 
@@ -33,6 +34,8 @@ def page() -> str:
     events = top_events(store, name, since, now, limit=pager.limit, skip=pager.skip, dismissed=dismissed)
     days = daily_counts(store, name, now - timedelta(days=max(period, CHARTED_DAYS) - 1), now)
     alerts = alerts_since(store, name, since, limit=MOST_ALERTS)
+    sources = source_health(store, visit.topic, now)
+    due = [source.next_check for source in sources if source.next_check]
     dates = [day.day.strftime("%m-%d") for day in days]
     return render_template(
         "today.html",
@@ -41,7 +44,9 @@ def page() -> str:
         events=pager.cut(events),
         pager=pager,
         alerts=sorted(alerts, key=lambda alert: SEVERITIES.index(alert.severity), reverse=True),
-        broken=[source for source in source_health(store, visit.topic, now) if source.broken],
+        broken=[source for source in sources if source.broken],
+        checked=max((source.checked for source in sources if source.checked), default=None),
+        stalled=bool(due) and max(due) < now - OVERDUE,
         themes=latest_themes(store, name)[:4],
         days=days,
         volume=bar_chart(dates, {"documents": [day.documents for day in days]}),

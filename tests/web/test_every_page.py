@@ -2,6 +2,7 @@
 
 import io
 from collections import Counter
+from itertools import product
 from urllib.parse import unquote, urljoin, urlsplit
 
 import feedparser
@@ -22,6 +23,7 @@ from opinion.web.highlighting import changes, marked
 from tests.web.office import TOPIC
 
 HOSTILE = "\"'></title></textarea><blink onclick=alert(1)>{{7*7}}{0}%s&amp;]]>\x0b"
+ODD_VALUES = ("", "\0" + HOSTILE, "9999-12-31", "长 " * 3000)
 
 
 def walk(office, *starts):
@@ -102,6 +104,21 @@ def test_hostile_text_stays_text(backend, empty_office):
     feed = feedparser.parse(io.BytesIO(empty_office.client.get("/feed.atom").data))
     assert not feed.bozo and feed.entries[0].title_detail.type == "text/plain"
     assert feed.entries[0].link.startswith("http://localhost/documents/")
+
+
+def test_no_odd_value_in_any_field_breaks_a_page(office):
+    """Each form that the website shows is sent as it stands, but for one field."""
+    forms = {}
+    for _, page in walk(office, "/account", "/"):
+        for form in lxml_html.fromstring(page.get()).forms:
+            path = urlsplit(form.action or "/search").path
+            endpoint, _ = office.app.url_map.bind("localhost").match(path, form.method)
+            forms[endpoint] = form.method, path, {name: "" for name in form.fields} | dict(form.form_values())
+    assert len(forms) > 15
+    for endpoint, (method, path, fields) in sorted(forms.items(), key=lambda entry: "remove" in entry[0]):
+        for name, value in product(fields.keys() - {"form_token"}, ODD_VALUES):
+            sent = {"data" if method == "POST" else "query_string": fields | {name: value}}
+            assert office.client.open(path, method=method, **sent).status_code < 500, (endpoint, name, value[:30])
 
 
 TEXTS = st.text("<>&\"'aA…食品安全ＡＢ臺灣ﬁ。")

@@ -1,6 +1,7 @@
 import csv
 import io
 from dataclasses import replace
+from datetime import timedelta
 
 import feedparser
 import pytest
@@ -22,6 +23,12 @@ def test_today(office):
     assert len(office.page("/", days=30).css("ol.ranked li")) > len(page.css("ol.ranked li"))
 
 
+def test_today_says_when_nothing_is_collecting(office):
+    assert not office.page("/").css(".notice.plain")
+    office.restart(clock=lambda: wall_clock() + timedelta(days=2))
+    assert text_of(office.page("/").css(".notice.plain code")) == ["opinion run"]
+
+
 def test_search_folds_reprints_and_marks_the_words(office):
     rows = office.page("/search", topic=TOPIC, q="沙門氏菌 凉拌").css(".stories > li")
     assert text_of(rows.css("h3")) == ["启明中学食物中毒原因查明：食堂凉拌鸡丝检出沙门氏菌"]
@@ -36,6 +43,7 @@ def test_filters_and_pages(office):
     assert office.page("/search").css("a[rel=next]") and not office.page("/search", page=2).css("a[rel=next]")
     rice = office.document("大米镉")
     assert office.headlines(since=rice["day"], until=rice["day"].replace("-", "/"), q="抽检") == [rice["title"]]
+    assert office.headlines(since="2000-01-01", until=f"{wall_clock().year + 1}-12-31") == everything[:20]
     assert rice["title"] in office.headlines(section=rice["section"]) != everything[:20]
     assert all("禾晨乳业" in title for title in office.headlines(watched="禾晨乳业") or [""])
     assert office.headlines(place="浙江") == ["禾晨乳业两批次纯牛奶黄曲霉毒素超标 已启动召回"]
@@ -67,13 +75,13 @@ def test_an_event_shows_its_timeline_and_spread(office):
 
 def test_a_document_shows_its_text_changes_copies_and_score(office):
     row, now = office.document("47名学生"), wall_clock()
-    corrected = replace(document_from_row(row), body=row["body"].replace("12人住院", "15人住院"), first_seen=now)
+    corrected = replace(document_from_row(row), body=row["body"].replace("病情平稳", "均已好转"), first_seen=now)
     ingest(office.store, office.topic, [corrected], now)
     mark_withdrawn(office.store, TOPIC, row["url"], now)
     page = office.page(f"/documents/{row['key']}")
     assert text_of(page.css("article .text p")) == corrected.body.split()
     assert "食物中毒" in text_of(page.css("article mark"))
-    assert text_of(page.css("del, ins")) == ["其中12人住院观察，目前病情平稳。", "其中15人住院观察，目前病情平稳。"]
+    assert text_of(page.css("del, ins")) == ["其中12人住院观察，目前病情平稳。", "其中12人住院观察，目前均已好转。"]
     assert len(page.css("#copies li")) == 5 and "withdrew" in text_of(page.css(".notice"))[0]
     assert text_of(page.css("aside table")[0].css("td.number"))[1:] == ["1.00 × 0.2", "1.00 × 0.2"]
 
