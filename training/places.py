@@ -36,7 +36,7 @@ ENGLISH = {
 }
 # Cities whose short names are mostly met as ordinary words or as other names.
 EVERYDAY = set(
-    "朝阳 中山 大同 日照 来宾 白银 长治 白山 白城 四平 海东 海西 海北 阿里 黄石 中卫 河源 兴安 普洱 红河 安康 开封 三明".split()
+    ["朝阳", "中山", "大同", "日照", "来宾", "白银", "长治", "白山", "白城", "四平", "海东", "海西", "海北", "阿里", "黄石", "中卫", "河源", "兴安", "普洱", "红河", "安康", "开封", "三明"]
 )
 
 

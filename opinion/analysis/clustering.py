@@ -15,17 +15,18 @@ Floats = NDArray[np.floating]
 
 @dataclass(frozen=True)
 class Thresholds:
-    article: float = 0.16  # The mean cosine at which articles join.
-    post: float = 0.004  # Posts say little, and in everyday words.
-    pull: float = 0.015  # Added to the cosine of a very short post, for an event that is all the talk.
-    cohesion: float = 0.75  # How strongly the bar rises for events whose stories are much alike.
-    days: float = 7.0  # The gap between two stories that halves their likeness.
+    article: float = 0.09  # The mean cosine at which articles join.
+    post: float = 0.003  # Posts say little, and in everyday words.
+    chance: float = 0.07  # What two texts may share by accident. It is spread over all the pairs that are averaged.
+    pull: float = 0.01  # Added to the cosine of a very short post, for an event that is all the talk.
+    cohesion: float = 0.65  # How strongly the bar for posts rises when an event's stories are much alike.
+    days: float = 10.0  # The gap between two stories that halves their likeness.
 
 
 _USUAL_LIKENESS, _TIGHTEST, _PRIOR_PAIRS = 0.04, 0.2, 3
 _SHORT = 40  # The words at which the pull is halved.
 _UNSEEN = 20  # Stories added to every crowd, so that three posts on a quiet day are not "all the talk".
-_ELSEWHERE = 0.75  # The likeness lost between stories set in different provinces.
+_OTHER_PROVINCE, _OTHER_ANGLE = 0.75, 0.5  # The likeness lost between two stories that differ so.
 
 
 def cluster(
@@ -68,12 +69,12 @@ class _Clusters:
     ) -> None:
         self.thresholds = thresholds
         self.products = _products([profile.vector for profile in profiles])
-        self.neighbours = _products([profile.provinces for profile in profiles])
+        self.clashes = _clashes([profile.provinces for profile in profiles], _OTHER_PROVINCE)
+        self.clashes += _clashes([profile.angles for profile in profiles], _OTHER_ANGLE)
         self.sums = np.array(
             [
-                (p.stories, p.articles, p.words, p.days, p.days_squared, p.likeness, sum(p.provinces.values()))
-                + (index in existing, index in fixed)
-                for index, p in enumerate(profiles)
+                (p.stories, p.articles, p.words, p.days, p.days_squared, p.likeness, place in existing, place in fixed)
+                for place, p in enumerate(profiles)
             ],
             dtype=float,
         ).T.copy()
@@ -97,24 +98,30 @@ class _Clusters:
 
     def links(self, one: int) -> Floats:
         """How strongly one cluster is drawn to each other. At 1 they join."""
-        size, _, words, _, _, _, placed, existing, fixed = self.sums
+        size, _, words, _, _, _, existing, fixed = self.sums
         middle, variance, share, bar = self.traits
         pairs = size * size[one]
         pull = np.where(size > size[one], share / (1 + words[one] / _SHORT), share[one] / (1 + words / _SHORT))
-        likeness = self.products[one] / pairs + self.thresholds.pull * pull
-        elsewhere = (placed * placed[one] - self.neighbours[one]) / pairs
+        likeness = (self.products[one] - self.thresholds.chance) / pairs + self.thresholds.pull * pull
+        agreement = np.maximum(1 - self.clashes[one] / pairs, 0.1)
         apart = (middle - middle[one]) ** 2 / (self.thresholds.days**2 + variance + variance[one])
-        links: Floats = likeness * (1 - _ELSEWHERE * elsewhere) / (1 + apart) / np.sqrt(bar * bar[one]) * self.alive
+        links: Floats = likeness * agreement / (1 + apart) / np.sqrt(bar * bar[one]) * self.alive
         links[fixed * existing[one] + existing * fixed[one] > 0] = links[one] = 0
         return links
 
     def merge(self, keep: int, drop: int) -> None:
         self.sums[:, keep] += self.sums[:, drop]
         self.sums[5, keep] += self.products[keep, drop]
-        for matrix in (self.products, self.neighbours):
+        for matrix in (self.products, self.clashes):
             matrix[keep] = matrix[:, keep] = matrix[keep] + matrix[drop]
         self.traits[:, keep] = self._traits(self.sums[:, keep])
         self.alive[drop] = 0
+
+
+def _clashes(counts: Sequence[Vector], cost: float) -> Floats:
+    """For all pairs of profiles, the cost of the pairs of their stories that are counted under different names."""
+    totals = np.array([sum(count.values()) for count in counts], dtype=np.float32)
+    return cost * (np.outer(totals, totals) - _products(counts))
 
 
 def _products(vectors: Sequence[Vector]) -> Floats:

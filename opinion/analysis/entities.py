@@ -24,10 +24,7 @@ _ENGLISH = re.compile(
 _STARTS_A_NAME = ("ns", "nr", "nz", "nt")
 _BREAKS_A_NAME = frozenset({"p", "c", "r", "d", "t", "f", "u", "uj", "ul", "uz", "ug", "y", "q"})
 _NO_PART_OF_A_NAME = frozenset(
-    """
-    标称 标注 生产 销售 经销 经营 委托 生产商 供应商 经销商 厂家 涉事 记者 来自 位于 联合 责令 要求 约谈 联系 致电 采访 发现 显示 通报 发布 获悉 表示
-    报道 送往 前往 进入 考入 考上 就读 毕业 成立 召开 举办 主办 处罚 查处 检查 调查 包括 涉及 属于 作为 旗下 一家 一所 多家 多所 某 是 有 到 称 为 等 家 所
-    """.split()
+    ["标称", "标注", "生产", "销售", "经销", "经营", "委托", "生产商", "供应商", "经销商", "厂家", "涉事", "记者", "来自", "位于", "联合", "责令", "要求", "约谈", "联系", "致电", "采访", "发现", "显示", "通报", "发布", "获悉", "表示", "报道", "送往", "前往", "进入", "考入", "考上", "就读", "毕业", "成立", "召开", "举办", "主办", "处罚", "查处", "检查", "调查", "包括", "涉及", "属于", "作为", "旗下", "一家", "一所", "多家", "多所", "某", "是", "有", "到", "称", "为", "等", "家", "所"]
 )
 
 
@@ -38,7 +35,7 @@ def named_entities(topic: Topic, terms: Iterable[str], text: str) -> dict[str, l
     for term in terms:
         kind = KINDS.get(topic.role_of(term) or "")
         is_a_sort = kind == "organisations" and topic.ontology.terms[term].kind != "individual"  # 高校, not 北京大学.
-        if kind and not is_a_sort and not any(term in name for name in named[kind]):
+        if kind and not is_a_sort and not any(label in name for name in named[kind] for label in topic.labels_of(term)):
             named[kind].append(term)
     return {kind: names[:_MOST] for kind, names in named.items()}
 
@@ -60,7 +57,7 @@ def _name_ending(text: str, ending: int) -> str | None:
     for word, tag in reversed(segmenter().tag(text)):
         is_before_ending = start <= len(text) - ending
         is_bracket = (
-            word in "（）()" and name is None or word in "（(" and text[start:].count("）") + text[start:].count(")")
+            (word in "（）()" and name is None) or (word in "（(" and text[start:].count("）") + text[start:].count(")"))
         )
         if (
             is_before_ending

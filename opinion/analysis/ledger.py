@@ -138,7 +138,7 @@ class Ledger:
         row |= totals.counts | {
             "title": lead.mention["title"],
             "summary": lead.summary,
-            "terms": key_terms(self.profile.vector),
+            "terms": key_terms(self.profile.vector, lead.mention["title"]),
             "section": next(iter(totals.commonest("section")), None),
             "genre": next((genre for genre in genres if genre != "other"), "other"),
             "sentiment": max(reversed(SENTIMENTS), key=sentiments.__getitem__),

@@ -19,7 +19,7 @@ _LEAST_COHESION = 5.0  # The log of how much more often its parts meet than chan
 _LEAST_LOYALTY = 0.4  # The share of its rarer part's uses that are in this word.
 _LEAST_FREEDOM = 1.2  # The entropy of the characters beside it, on the poorer side.
 _PARTICLES = frozenset(
-    "的了是在和与及或也都就把被对为从向将已有不没很这那我你他她它们个着过吗呢吧啊等该其之于以称说让给到要会能还又再更最第每各某一两几多后时"
+    "的了是在和与及或也都就把被对为从向将已有不没很这那我你他她它们个着过吗呢吧啊等该其之于以称说让给到要会能还又再更最第每各某一两几多后时日至"
 )
 
 
@@ -34,7 +34,7 @@ class NewWord:
 def find_new_words(texts: Sequence[str]) -> list[NewWord]:
     """From normalised texts, the most widely used first."""
     proposed = Counter(word for text in texts for word in set(_proposals(text)))
-    candidates = [word for word, count in proposed.items() if count >= _LEAST_TEXTS and _could_be_new(word)]
+    candidates = [word for word, count in proposed.items() if count > 1 and _could_be_new(word)]
     patterns = sorted({*candidates, *(part for word in candidates for parts in _splits(word) for part in parts)})
     automaton = AhoCorasick(patterns)
     uses: dict[str, list[tuple[int, int]]] = defaultdict(list)
@@ -44,6 +44,8 @@ def find_new_words(texts: Sequence[str]) -> list[NewWord]:
     total = max(sum(map(len, texts)), 100_000)  # A few texts cannot show how rare a part is.
     confirmed = []
     for word in candidates:
+        if len(holders := sorted({place for place, _ in uses[word]})) < _LEAST_TEXTS:
+            continue
         count, parts = len(uses[word]), [(len(uses[head]), len(uses[tail])) for head, tail in _splits(word)]
         cohesion = min(log(count * total / (head * tail)) for head, tail in parts)
         loyalty = min(count / min(pair) for pair in parts)
@@ -51,7 +53,7 @@ def find_new_words(texts: Sequence[str]) -> list[NewWord]:
         after = [texts[place][start + len(word) : start + len(word) + 1] for place, start in uses[word]]
         freedom = min(_entropy(before), _entropy(after))
         if cohesion >= _LEAST_COHESION and loyalty >= _LEAST_LOYALTY and freedom >= _LEAST_FREEDOM:
-            confirmed.append(NewWord(word, sorted({place for place, _ in uses[word]}), cohesion, freedom))
+            confirmed.append(NewWord(word, holders, cohesion, freedom))
     return sorted(confirmed, key=lambda new: (-len(new.texts), new.word))
 
 
@@ -74,7 +76,12 @@ def _is_known(word: str) -> bool:
 
 
 def _could_be_new(word: str) -> bool:
-    is_phrase = word[0] in _PARTICLES or word[-1] in _PARTICLES or not STOP_WORDS.isdisjoint((word[:2], word[-2:]))
+    is_phrase = (
+        word[0] in _PARTICLES
+        or word[-1] in _PARTICLES
+        or word[-1] in "上下中里"
+        or not STOP_WORDS.isdisjoint((word[:2], word[-2:]))
+    )
     return 1 < len(word) <= _LONGEST and not is_phrase and not _is_known(word)
 
 

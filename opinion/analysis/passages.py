@@ -40,7 +40,9 @@ def headline_of(document: Row) -> str:
     bracketed = _BRACKETED.match(document["body"])
     candidates = [*(bracketed.groups() if bracketed else ()), *sentences(document["body"][:OPENING])]
     texts = [" ".join(text.replace("#", " ").split()) for text in candidates]
-    return shortened(next((text for text in texts if len(text) > 7), " ".join(texts)), _LONGEST_HEADLINE)
+    return shortened(
+        next((text for text in texts if len(text) > 7), " ".join(texts) or document["body"].strip()), _LONGEST_HEADLINE
+    )
 
 
 def sentences(text: str) -> list[str]:

@@ -70,7 +70,8 @@ def _begins_a_word(text: str, start: int, end: int) -> bool:
         if position >= start:
             return position == start and len(word) > 1
         if position + len(word) >= end:
-            return len(word) - (end - start) > 1  # The tail of 四川泸定 or 中国香港, but not of 黄山东.
+            head = text[position:start]  # It may be the tail of 江苏南京 or 中国香港, but not of 佛罗里达州.
+            return head == "中国" or head in _gazetteer().places
         position += len(word)
     return False
 

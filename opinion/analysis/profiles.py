@@ -18,6 +18,7 @@ class Profile:
     likeness: float = 0.0  # The sum of the cosines of all pairs.
     vector: Vector = field(default_factory=dict)
     provinces: Vector = field(default_factory=dict)  # How many are set in each.
+    angles: Vector = field(default_factory=dict)  # How many report trouble, policy or promotion.
 
 
 def combined(profiles: Iterable[Profile]) -> Profile:
@@ -29,8 +30,13 @@ def combined(profiles: Iterable[Profile]) -> Profile:
         total.days += profile.days
         total.days_squared += profile.days_squared
         total.likeness += profile.likeness + dot(profile.vector, total.vector)
-        for sums, part in ((total.vector, profile.vector), (total.provinces, profile.provinces)):
-            for name, weight in part.items():
-                sums[name] = sums.get(name, 0.0) + weight
+        _add(total.vector, profile.vector)
+        _add(total.provinces, profile.provinces)
+        _add(total.angles, profile.angles)
     total.vector = {word: round(weight, 3) for word, weight in strongest(total.vector, _MOST_WORDS).items()}
     return total
+
+
+def _add(sums: Vector, part: Vector) -> None:
+    for name, weight in part.items():
+        sums[name] = sums.get(name, 0.0) + weight

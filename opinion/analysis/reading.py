@@ -15,6 +15,7 @@ from opinion.topics.topic import Topic
 
 _NAMES_WITHIN = 5 * OPENING
 _ARTICLE_WORDS = 1000  # Whatever its length, an article is not drawn into an event just because all talk of it.
+_ANGLES = {"incident": "trouble", "inspection": "trouble", "policy": "policy", "promotion": "promotion"}
 _CHINA_OFFSET = 1 / 3  # Of a day.
 
 
@@ -40,20 +41,21 @@ def read_document(document: Row, topic: Topic, vocabulary: Vocabulary) -> Readin
         "places": list(dict.fromkeys(part for place in places for part in place)),
         "entities": named_entities(topic, terms, text),
     }
-    return Reading(labels, _profile(document, passages, places, vocabulary, is_grave=bool(gravity)))
+    return Reading(labels, _profile(document | labels, passages, places, vocabulary))
 
 
-def _profile(document: Row, passages: Passages, places: list[Place], vocabulary: Vocabulary, is_grave: bool) -> Profile:
+def _profile(document: Row, passages: Passages, places: list[Place], vocabulary: Vocabulary) -> Profile:
     headline = f"{passages.headline}\n" * 2 if passages.titled or document["title"] not in document["body"] else ""
-    vector, words = vocabulary.vector(headline + passages.opening)
+    vector, words = vocabulary.vector(headline + passages.opening, passages.titled)
     day = time_of(document) / DAY + _CHINA_OFFSET
     is_local = 0 < len({place[0] for place in places}) < 3
     return Profile(
         stories=1,
         articles=passages.article,
-        words=_ARTICLE_WORDS if passages.titled or is_grave else words,
+        words=_ARTICLE_WORDS if passages.titled or document["gravity"] else words,
         days=day,
         days_squared=day * day,
         vector=vector,
         provinces={places[0][0]: 1.0} if is_local else {},
+        angles={angle: 1.0} if passages.titled and (angle := _ANGLES.get(document["genre"])) else {},
     )

@@ -13,8 +13,11 @@ _LENGTH = 180  # Characters of Chinese.
 _NO_PROSE = re.compile(r"原标题|责任编辑|来源[:：]|资料图|供图|[ /]摄\W*$|点击|扫码|https?://")
 
 
-def key_terms(vector: Mapping[str, float]) -> list[str]:
-    words = [word for word in strongest(vector, 3 * _TERMS) if is_content_word(word)]
+def key_terms(vector: Mapping[str, float], title: str) -> list[str]:
+    """The headline's words come first, as the rarest words of a text are often bylines or pieces of names."""
+    title = normalise(title)
+    weights = {word: weight * (3 if word in title else 1) for word, weight in strongest(vector, 5 * _TERMS).items()}
+    words = [word for word in strongest(weights, 2 * _TERMS) if is_content_word(word)]
     return [word for word in words if not any(word in other != word for other in words)][:_TERMS]
 
 

@@ -77,4 +77,8 @@ def resume(book: Book, journal: Journal) -> list[str]:
     if (work := journal.unfinished()) is None:
         return []
     book.finish(work)
+    # The events now count these as they are, so the next round must recount and not add what has changed.
+    counted = book.store.get_many(DOCUMENTS, work.documents, ["counted"])
+    void = {key: {"counted": row["counted"] | {"rest": ""}} for key, row in counted.items() if "counted" in row}
+    book.store.update(DOCUMENTS, void)
     return work.documents

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from heapq import nlargest
 from math import exp, hypot, log
+from operator import itemgetter
 
 from opinion.analysis.data import shipped_rows
 from opinion.text.matching import TermMatcher
@@ -19,7 +19,8 @@ _UNKNOWN_CHARACTER = 5.0
 _MOST_WORDS = 60
 _KEYWORD_SHARE = 0.02  # A topic's keywords are why a document was collected, and say little about which event.
 _NAME = 1.3
-_BY_TAG = {"nr": _NAME, "nz": _NAME, "ns": _NAME, "x": 1.2, "n": 1.0, "vn": 1.0, "j": 1.0, "en": 1.0, "v": 0.6}
+_PLACE_IN_AN_ARTICLE = 0.3  # A local paper names its city in every report.
+_BY_TAG = {"nr": _NAME, "nz": _NAME, "x": 1.2, "n": 1.0, "vn": 1.0, "j": 1.0, "en": 1.0, "v": 0.6}
 _OTHER_TAG = 0.4
 _LETTER = re.compile(r"[^\W\d_]")
 _HASHTAG = re.compile(r"#[^#\n]{2,40}#|#[a-z]\w+")
@@ -38,12 +39,14 @@ def cleaned(text: str) -> str:
     return _FURNITURE.sub(" ", text)
 
 
-def tagged_words(text: str) -> Iterator[tuple[str, float]]:
+def tagged_words(text: str, place: float = _NAME) -> Iterator[tuple[str, float]]:
     """Each word, with the weight of its part of speech."""
     for word, tag in segmenter().tag(text):
         if not _LETTER.search(word):
             continue
-        if not word.isascii():
+        if tag == "ns" or (len(word) > 2 and word[-1] in "市县区省" and tag in ("x", "nr", "nz")):
+            yield word, place
+        elif not word.isascii():
             yield word, _BY_TAG.get(tag[:2]) or _BY_TAG.get(tag[0], _OTHER_TAG)
         elif len(word) > 1 and word not in STOP_WORDS:
             is_plural = len(word) > 4 and word.endswith("s") and not word.endswith(("ss", "us", "is", "ies", "hes"))
@@ -61,10 +64,10 @@ class Vocabulary:
         keyword_parts = (word for keyword in keywords for word, _ in tagged_words(normalise(keyword)))
         self._usual = dict.fromkeys(keyword_parts, _KEYWORD_SHARE) | dict(usual or {})
 
-    def vector(self, text: str) -> tuple[Vector, int]:
+    def vector(self, text: str, titled: bool) -> tuple[Vector, int]:
         """The unit vector of normalised text, and the number of its words."""
         text = cleaned(text)
-        words = list(tagged_words(text))
+        words = list(tagged_words(text, _PLACE_IN_AN_ARTICLE if titled else _NAME))
         length = len(words)
         # New words stand beside their pieces, so that an event which began before one was found still matches.
         words += [(word, _NAME) for word in (*sorted(self._new_words.found(text)), *_HASHTAG.findall(text))]
@@ -80,7 +83,7 @@ class Vocabulary:
 
 
 def strongest(weights: Mapping[str, float], most: int) -> Vector:
-    return {word: weights[word] for word in nlargest(most, weights, key=weights.__getitem__)}
+    return dict(sorted(weights.items(), key=itemgetter(1), reverse=True)[:most])
 
 
 def dot(short: Mapping[str, float], long: Mapping[str, float]) -> float:

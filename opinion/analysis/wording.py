@@ -21,8 +21,9 @@ _DENIED = re.compile(
     r"|\b(?:no|not|never|without|nobody|zero|prevent\w*|avoid\w*|free (?:of|from)) (?:[\w-]+ ){0,3}$"
 )
 _HYPOTHETICAL = re.compile(
-    r"演练|演习|模拟|预案|培训|如何|怎么办|怎样|科普|提示|提醒|周年|每年|每天有|死亡率|\b(?:drill|how to|tips|anniversary|each year|every year)\b"
+    r"演练|演习|模拟|预案|培训|如何|怎么办|怎样|哪些|当心|科普|提示|提醒|建议|周年|每年|每天有|死亡率|\b(?:drill|how to|tips|anniversary|each year|every year)\b"
 )
+_RUNNING_TOTALS = re.compile("确诊|累计|新增")
 _NUMBER = r"(?:\d[\d,]*|[一二两三四五六七八九十百千万数多上几]+)[余多]?"
 _PEOPLE = rf"{_NUMBER}(?:[人名位例]|个?(?:学生|孩子|儿童|幼儿|师生|工人|村民|游客))[^,。;!?\n\d]{{0,14}}?"
 _COUNTED = r"\b(?:\d[\d,]*|one|two|three|four|five|six|seven|eight|nine|ten|dozens|scores|hundreds|thousands)\b"
@@ -39,7 +40,7 @@ _TOLLS = {
     ),
 }
 _GRAVE_HARM = frozenset(
-    "中毒 投毒 死亡 身亡 送医 抢救 爆炸 坍塌 枪击 性侵 性骚扰 猥亵 霸凌 坠亡 坠楼 决堤 poisoning poisoned outbreak explosion shooting".split()
+    ["中毒", "投毒", "死亡", "身亡", "送医", "抢救", "爆炸", "坍塌", "枪击", "性侵", "性骚扰", "猥亵", "霸凌", "坠亡", "坠楼", "决堤", "poisoning", "poisoned", "outbreak", "explosion", "shooting"]
 )
 
 
@@ -93,7 +94,7 @@ class Wording:
         notice = self.strength("inspection", "recall")
         failure = self.strength("failure")
         scores = {
-            "inspection": 1.5 * notice + failure if notice else 0.8 * failure,
+            "inspection": 1.5 * notice + failure if notice else 0.8 * failure * (not self._is_hypothetical),
             "incident": 0 if self._is_hypothetical else trouble + 0.5 * failure,
             "policy": 1.2 * self.strength("policy"),
             "promotion": 1.2 * self.strength("promotion"),
@@ -103,7 +104,7 @@ class Wording:
 
     def gravity(self, serious_terms: Collection[str]) -> tuple[int, str]:
         """How grave it is, and the words that show it. `serious_terms` are the topic's own, named in the story."""
-        if self.genre not in ("incident", "inspection"):
+        if self.genre not in ("incident", "inspection") or self.tone() != "negative":
             return ROUTINE, ""
         if self.toll[1]:
             return self.toll[1], self.toll[0]
@@ -112,7 +113,8 @@ class Wording:
         evidence += [word for word, weight in self._found.get("recall", {}).items() if weight > 1]
         evidence += self._found.get("prosecution", ()) if self.genre == "incident" else ()
         evidence += serious_terms if weights else ()
-        return (SERIOUS, ", ".join(list(dict.fromkeys(evidence))[:3])) if evidence else (ROUTINE, "")
+        evidence = [word for word in dict.fromkeys(evidence) if not any(word in other != word for other in evidence)]
+        return (SERIOUS, ", ".join(evidence[:3])) if evidence else (ROUTINE, "")
 
     def tone(self) -> str:
         """Whether the news is good or bad for its subject, however calmly it is told."""
@@ -120,6 +122,15 @@ class Wording:
         good = self.strength("praise")
         if self.genre in ("policy", "rebuttal") or self._is_hypothetical:
             bad, good = bad / 2, good / 2  # Rules and advice name the ills that they are against.
+        elif self.genre == "promotion":
+            bad, good = bad / 2, good + 1
         if bad >= 1.5 and bad >= 0.8 * good:
             return "negative"
         return "positive" if good >= 2.5 and good > 1.5 * bad else "neutral"
+
+    def reports_trouble(self) -> bool:
+        """Whether even a few calm words tell of a particular incident, failed test or recall."""
+        if self.genre not in ("incident", "inspection") or _RUNNING_TOTALS.search(self._passages.opening):
+            return False
+        is_plain = self.strength("failure") >= 2 or self.strength(*_BAD) > 3
+        return bool(self.gravity(())[0]) or (is_plain and self.tone() == "negative")
