@@ -15,8 +15,8 @@ _SEARCH = re.compile(r"search|query|find|搜\s*索|检\s*索|查\s*询|搜一下
 _QUERY_FIELD = re.compile(r"^(?:q|s|k|kw|wd|qt|key|word|srchtxt)$|query|key_?(?:word|board)|search", re.IGNORECASE)
 _OTHER_PURPOSE = re.compile(
     r"log_?(?:in|on)|sign[_ -]?(?:in|up)|regist|passw|comment|reply|feedback|guestbook|subscri|newsletter|e-?mail"
-    r"|(?<![a-z])(?:order|cart|checkout|pay|buy|vote|delete|phone|tel|mobile|contact|quantity|qty)(?![a-z])"
-    r"|captcha|登\s*[录陆]|注\s*册|评论|留言|回复|订阅|订单|下单|购买|支付|投票|报名|验证码|手机号|身份证|发表",
+    r"|(?<![a-z])(?:order|cart|checkout|pay|buy|vote|delete|phone|tel|contact|quantity|qty)(?![a-z])"
+    r"|captcha|登\s*[录陆]|注\s*册|评论|留言|回复|订阅|订单|下单|购买|支付|投票|报名|验证码|手机|身份证|发表",
     re.IGNORECASE,
 )
 _VERB_FIELDS = ("action", "act", "a", "op", "do", "mod", "method", "cmd", "task")

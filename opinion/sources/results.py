@@ -26,11 +26,11 @@ _TARGET_PARAMETERS = ("url", "u", "target", "to", "link", "dest", "goto")
 def read_results(page: Page, query: str, number: int) -> Sheet:
     """A page with neither results nor words that say so is a failure, not an empty result."""
     listing = read_list(page)
-    empty = _says_nothing_found(page)
-    # Beside "nothing found", what looks like a list is a menu or a ranking.
-    if empty and not any(query.lower() in f"{record.title} {record.summary}".lower() for record in listing.records):
-        return Sheet(may_be_empty=True)
-    if not listing.records or not any(record.published or record.summary for record in listing.records):
+    if not any(
+        record.published or record.summary or query.lower() in record.title.lower() for record in listing.records
+    ):
+        if _says_nothing_found(page):  # What looks like a list is then a menu.
+            return Sheet(may_be_empty=True)
         check_page(page, ends_list=number > 1)
     if not listing.records and number == 1:
         raise SourceFailed(Trouble.NO_LIST, "the reply has no results, and does not say that there are none")

@@ -31,8 +31,8 @@ def read_sitemap(visit: Visit, snapshot: Snapshot, reply: Fetched, depth: int = 
         visit.advance(snapshot)
         return
     visit.count(len(records))
-    same_topic = snapshot.topic_version == visit.topic.version
-    offered = [record for record in records if not (same_topic and snapshot.knows(record))]
+    is_current = visit.is_current(snapshot)
+    offered = [record for record in records if not (is_current and snapshot.knows(record))]
     for start in range(0, len(offered), BATCH):
         yield Found(offered[start : start + BATCH])
     visit.advance(snapshot, records)

@@ -26,7 +26,8 @@ class Snapshot:
     known: dict[str, None] = field(default_factory=dict)  # An ordered set, latest first.
     newest: float | None = None
     validators: dict[str, str] = field(default_factory=dict)  # Request headers for a conditional request.
-    topic_version: int = -1
+    topic_version: int = -1  # With `offered`: when the crawl last got every record, known or not.
+    offered: float = 0.0
     doubts: int = 0  # Polls in a row that ended at an empty page.
     cursor: dict[str, Any] = field(default_factory=dict)
 

@@ -14,6 +14,7 @@ from opinion.config import Config
 from opinion.extraction.paragraphs import html_text
 from opinion.model import Clock, Record
 from opinion.scoring.page import timeliness
+from opinion.sources.plan import DAY
 from opinion.sources.protocol import Fetch, Fetched, FetchFailed, Steps
 from opinion.sources.replies import explain_failure
 from opinion.sources.snapshot import Snapshot
@@ -65,15 +66,19 @@ class Visit:
         return reply
 
     def send_if_changed(self, snapshot: Snapshot, request: Fetch) -> Steps[Fetched | None]:
-        """A conditional request; None if nothing has changed. A changed topic must see the records again."""
+        """A conditional request; None if nothing has changed."""
         plain_get = request.method == "GET" and not request.render
-        validators = snapshot.validators if plain_get and snapshot.topic_version == self.topic.version else {}
+        validators = snapshot.validators if plain_get and self.is_current(snapshot) else {}
         reply = yield from self.send(replace(request, headers={**request.headers, **validators}))
         if reply.status == 304:
             self.advance(snapshot)
             return None
         snapshot.validators = {ask: reply.headers[name] for name, ask in VALIDATORS.items() if name in reply.headers}
         return reply
+
+    def is_current(self, snapshot: Snapshot) -> bool:
+        """Known records are offered again to a changed topic, and daily in case the frontier has lost them."""
+        return snapshot.topic_version == self.topic.version and self.clock().timestamp() - snapshot.offered < DAY
 
     def last_read(self, names: Sequence[str]) -> dict[str, float]:
         """When each of these lists was last read; 0 for never."""
@@ -95,7 +100,8 @@ class Visit:
         (self.backlog if snapshot.time is None else self.new).extend(unknown)
         snapshot.remember(records)
         snapshot.time = self.clock().timestamp()
-        snapshot.topic_version = self.topic.version
+        if not self.is_current(snapshot):
+            snapshot.topic_version, snapshot.offered = self.topic.version, snapshot.time
         if not self.trial:
             self.store.put(SNAPSHOTS, [snapshot.to_row()])
 

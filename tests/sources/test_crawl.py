@@ -13,6 +13,7 @@ from opinion.sources.engines import ENGINES
 from opinion.sources.health import stored_health
 from opinion.store import open_store
 from opinion.store.schema.documents import DOCUMENTS
+from tests.servers import wait_until
 from tests.sources.microblogs import COOKIE, TOKEN, Weibo, X
 from tests.sources.news_services import NewsServices
 from tests.sources.web import NOW, Reply, Site, article, html, index, newest_first, rows, rss, title, urlset, when
@@ -26,18 +27,24 @@ class Crawl:
         definition = {"keywords": ["食品安全"], "sources": [source | {"delay": 0} for source in sources]}
         self.topic.write_text(tomlkit.dumps(definition), encoding="utf-8")
 
-    def run(self):
+    def start(self, *arguments):
         inherited = {name: os.environ[name] for name in ("PATH", "HOME", "SYSTEMROOT") if name in os.environ}
         options = ["DOWNLOAD_DELAY=0", f"OPINION_NOW={NOW.isoformat()}", "LOG_LEVEL=DEBUG"]
-        result = subprocess.run(
-            [sys.executable, "-m", "opinion", "crawl", self.topic, *(f"-s{option}" for option in options)],
+        return subprocess.Popen(
+            [sys.executable, "-m", "opinion", "crawl", self.topic, *arguments, *(f"-s{option}" for option in options)],
             env=inherited | self.settings | {"OPINION_HOME": str(self.home)},
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             encoding="utf-8",
-            timeout=240,
         )
-        self.log += result.stdout + result.stderr
-        assert result.returncode == 0, result.stderr[-3000:]
+
+    def run(self):
+        with self.start() as process:
+            try:
+                self.log += process.communicate(timeout=300)[0]
+            finally:
+                process.kill()
+        assert process.returncode == 0, self.log[-3000:]
         with open_store(load_config({"OPINION_HOME": str(self.home), "MONGO_URI": ""})) as store:
             self.documents = list(store.find(DOCUMENTS))
             self.health = {health.name: health for health in stored_health(store, "food", NOW)}
@@ -175,6 +182,22 @@ def test_a_credential_reaches_its_own_service_alone(world, secret, service):
         assert sent == (name == service)
     assert secret not in world.log
     assert not any(secret.encode() in path.read_bytes() for path in world.home.rglob("*") if path.is_file())
+
+
+def test_monitoring_takes_up_an_edit_and_finds_what_is_published_later(tmp_path, site):
+    site.pages["/feed"] = rss([999])
+    articles(site, "a", [999, 1000])
+    source = {"url": f"{site.url}/feed", "min_minutes": 600}
+    with Crawl(tmp_path, [source]).start("-afollow=1", f"-sLOG_FILE={tmp_path / 'log'}") as process:
+        try:
+            wait_until(lambda: site.asked("/a/999.html"), 120, "the first article")
+            Crawl(tmp_path, [source | {"min_minutes": 0.01, "max_minutes": 0.01}])
+            wait_until(lambda: len(site.asked("/feed")) > 1, 120, "a poll after the edit")
+            site.pages["/feed"] = rss([1000, 999])
+            wait_until(lambda: site.asked("/a/1000.html"), 120, "the new article")
+        finally:
+            process.kill()
+    assert len(site.asked("/a/999.html")) == 1
 
 
 def scripted_list(site, elsewhere):

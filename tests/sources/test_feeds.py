@@ -85,6 +85,8 @@ def test_sitemap_offers_only_what_is_new_and_not_stale(site, watch):
     assert watcher.poll().numbers == [999, 998]
     site.pages["/map"] = urlset([999, 1000, 998], site.url)
     assert watcher.poll(hours=1).numbers == [1000]
+    assert watcher.poll(hours=23).numbers == [999, 1000, 998]
+    assert watcher.poll(hours=1).numbers == []
 
 
 def test_news_sitemap(site, watch):

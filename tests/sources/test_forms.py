@@ -6,7 +6,7 @@ from opinion.extraction.page import parse_page
 from opinion.sources.forms import find_search_form
 from tests.sources.web import BLOCK_PAGE, NOW, Reply, html, index, newest_first
 
-SEARCH = '<form action="/find"><input name="q"><button>搜索</button></form>'
+SEARCH = '<form action="/find" class="mobile"><input name="q"><button>搜索</button></form>'
 OTHER_FORMS = [
     '<form action="/do" method="post"><input name="user"><input type="password" name="p"></form>',
     '<form action="/login"><input name="q"><input type="submit" value="下一步"></form>',
@@ -84,6 +84,11 @@ def test_no_results_is_told_from_a_failure(site, watch, reply, state):
     site.pages |= {"/": html(SEARCH), "/find": reply}
     polled = watch(url=site.url, kind="form").poll()
     assert (polled.records, polled.health.state) == ([], state)
+
+
+def test_stray_words_for_nothing_hide_no_results(site, watch):
+    site.pages |= {"/": html(SEARCH), "/find": index([3, 2, 1], extra="<p>暂无评论</p>")}
+    assert watch(url=site.url, kind="form", queries=["奶粉"]).poll().numbers == [3, 2, 1]
 
 
 def test_a_page_with_only_a_login_form_gets_no_submission(site, watch):
