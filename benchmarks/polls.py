@@ -48,7 +48,10 @@ def main():
             for kind, (make, size) in KINDS.items():
                 times = []
                 for count in (size, 10 * size):
-                    body, source = make(range(1000, 1000 - count, -1)), Source(url=f"{SITE}/{kind}/{count}")
+                    body, source = (
+                        make(range(1000, 1000 - count, -1)),
+                        Source(url=f"https://{kind}{count}.example.org/"),
+                    )
                     body = body.encode() if isinstance(body, str) else body
                     times.append(1000 * cpu_time(partial(poll_once, source, body, topic, store, config), 3))
                 rows.append((kind, size, *times, times[1] / times[0]))
