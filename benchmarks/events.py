@@ -1,6 +1,6 @@
 """Events: B-cubed F1 on four collections of Weibo posts, clustered from their text without hashtags.
 
-python -m benchmarks.events           through `opinion import --all`, `analyse --all` and `export`, whole and as a stream
+python -m benchmarks.events           through `opinion import --all`, `analyse --all` and `export`
 python -m benchmarks.events --tune    thresholds chosen on three collections, scored on the fourth
 """
 
@@ -101,8 +101,8 @@ def grid_scores(folder, posts, grid):
 
 
 def tune(folder, collections):
-    values = itertools.product((0.003, 0.004, 0.005, 0.0065), (0.0, 0.015, 0.03), (0.5, 0.75), (4.0, 7.0, 14.0))
-    grid = [Thresholds(post=post, pull=pull, cohesion=cohesion, days=days) for post, pull, cohesion, days in values]
+    values = itertools.product((0.002, 0.003, 0.0045), (0.0, 0.07, 0.14), (0.0, 0.01, 0.02), (0.4, 0.65, 0.9))
+    grid = [Thresholds(post=post, chance=chance, pull=pull, cohesion=c) for post, chance, pull, c in values]
     scores = {name: grid_scores(folder, posts, grid) for name, posts in collections.items()}
 
     def best(names):
@@ -131,7 +131,7 @@ def main():
             "opinion, 20 posts a round": lambda posts: streamed(folder, posts),
             "k-means, told": lambda posts: baseline(posts, lambda k: KMeans(k, n_init=3, random_state=1)),
             "average-link, told": lambda posts: baseline(
-                posts, lambda k: AgglomerativeClustering(k, metric="euclidean", linkage="average")
+                posts, lambda k: AgglomerativeClustering(k, linkage="average")
             ),
         }
         scores = {name: [b_cubed(run(posts), posts) for posts in collections.values()] for name, run in methods.items()}

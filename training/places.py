@@ -35,8 +35,8 @@ ENGLISH = {
     "拉萨": "lhasa",
 }
 # Cities whose short names are mostly met as ordinary words or as other names.
-EVERYDAY = set(
-    ["朝阳", "中山", "大同", "日照", "来宾", "白银", "长治", "白山", "白城", "四平", "海东", "海西", "海北", "阿里", "黄石", "中卫", "河源", "兴安", "普洱", "红河", "安康", "开封", "三明"]
+EVERYDAY = re.findall(
+    "..", "朝阳中山大同日照来宾白银长治白山白城四平海东海西海北阿里黄石中卫河源兴安普洱红河安康开封三明"
 )
 
 
@@ -61,7 +61,7 @@ def main(source):
     places = list(dict.fromkeys(divisions(tree)))
     cities = {(province, city) for province, below in tree.items() for city in below}
     major = [place for place in places if len(place) == 1 or place in cities]
-    taken = {SUFFIX.sub("", place[-1]): place for place in reversed(sorted(major, key=len))}
+    taken = {SUFFIX.sub("", place[-1]): place for place in sorted(major, key=len, reverse=True)}
     spelled = {short: ENGLISH.get(short) or "".join(lazy_pinyin(short)) for short in taken}
     spellings = Counter(spelled.values())
     rows = []

@@ -65,5 +65,5 @@ def _of_open_events(store: Store, alerts: Collection[Row]) -> Iterable[Row]:
 
 
 def _alert(row: Row) -> Alert:
-    values = row | {"id": row["key"], "time": moment(row["time"])}
+    values: Row = row | {"id": row["key"], "time": moment(row["time"])}
     return Alert(**{field.name: values[field.name] for field in fields(Alert)})

@@ -11,7 +11,7 @@ from opinion.analysis.profiles import combined
 from opinion.analysis.reading import Reading, read_document
 from opinion.analysis.themes import vocabulary_note
 from opinion.analysis.vectors import Vocabulary
-from opinion.store.base import In, Row, Store, batched
+from opinion.store.base import In, Row, Store, Where, batched
 from opinion.store.schema.analysis import ALERTS, EVENTS
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.topics.topic import Topic
@@ -52,7 +52,7 @@ class Book:
     def rebuild(self, ledger: Ledger) -> None:
         """Work everything out again from the documents that are now in the event."""
         self.recount(ledger)
-        where = {"event": ledger.key, "hidden": False}
+        where: Where = {"event": ledger.key, "hidden": False}
         found = self.store.find(DOCUMENTS, where, order=["-time"], limit=_STORIES_REREAD)
         stories = [(row, self.read(row).profile) for row in {row["story"]: row for row in found}.values()]
         ledger.profile = combined(profile for _, profile in stories)

@@ -15,7 +15,7 @@ Floats = NDArray[np.floating]
 
 @dataclass(frozen=True)
 class Thresholds:
-    article: float = 0.09  # The mean cosine at which articles join.
+    article: float = 0.085  # The mean cosine at which articles join.
     post: float = 0.003  # Posts say little, and in everyday words.
     chance: float = 0.07  # What two texts may share by accident. It is spread over all the pairs that are averaged.
     pull: float = 0.01  # Added to the cosine of a very short post, for an event that is all the talk.
@@ -24,6 +24,7 @@ class Thresholds:
 
 
 _USUAL_LIKENESS, _TIGHTEST, _PRIOR_PAIRS = 0.04, 0.2, 3
+_ARTICLE_CHANCE = 0.8  # Two articles share this much more by accident, in stock phrases.
 _SHORT = 40  # The words at which the pull is halved.
 _UNSEEN = 20  # Stories added to every crowd, so that three posts on a quiet day are not "all the talk".
 _OTHER_PROVINCE, _OTHER_ANGLE = 0.75, 0.5  # The likeness lost between two stories that differ so.
@@ -98,11 +99,12 @@ class _Clusters:
 
     def links(self, one: int) -> Floats:
         """How strongly one cluster is drawn to each other. At 1 they join."""
-        size, _, words, _, _, _, existing, fixed = self.sums
+        size, articles, words, _, _, _, existing, fixed = self.sums
         middle, variance, share, bar = self.traits
         pairs = size * size[one]
         pull = np.where(size > size[one], share / (1 + words[one] / _SHORT), share[one] / (1 + words / _SHORT))
-        likeness = (self.products[one] - self.thresholds.chance) / pairs + self.thresholds.pull * pull
+        chance = self.thresholds.chance * (1 + _ARTICLE_CHANCE * articles * articles[one] / pairs)
+        likeness = (self.products[one] - chance) / pairs + self.thresholds.pull * pull
         agreement = np.maximum(1 - self.clashes[one] / pairs, 0.1)
         apart = (middle - middle[one]) ** 2 / (self.thresholds.days**2 + variance + variance[one])
         links: Floats = likeness * agreement / (1 + apart) / np.sqrt(bar * bar[one]) * self.alive

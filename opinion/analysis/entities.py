@@ -23,9 +23,12 @@ _ENGLISH = re.compile(
 )
 _STARTS_A_NAME = ("ns", "nr", "nz", "nt")
 _BREAKS_A_NAME = frozenset({"p", "c", "r", "d", "t", "f", "u", "uj", "ul", "uz", "ug", "y", "q"})
-_NO_PART_OF_A_NAME = frozenset(
-    ["标称", "标注", "生产", "销售", "经销", "经营", "委托", "生产商", "供应商", "经销商", "厂家", "涉事", "记者", "来自", "位于", "联合", "责令", "要求", "约谈", "联系", "致电", "采访", "发现", "显示", "通报", "发布", "获悉", "表示", "报道", "送往", "前往", "进入", "考入", "考上", "就读", "毕业", "成立", "召开", "举办", "主办", "处罚", "查处", "检查", "调查", "包括", "涉及", "属于", "作为", "旗下", "一家", "一所", "多家", "多所", "某", "是", "有", "到", "称", "为", "等", "家", "所"]
+_NO_PART_OF_A_NAME = re.compile(
+    "标称|标注|生产商?|销售|经销商?|经营|委托|供应商|厂家|涉事|记者|来自|位于|联合|责令|要求|约谈|联系|致电|采访|发现"
+    "|显示|通报|发布|获悉|表示|报道|送往|前往|进入|考入|考上|就读|毕业|成立|召开|举办|主办|处罚|查处|检查|调查|包括"
+    "|涉及|属于|作为|旗下|知名|校友|[一多][家所]|[某是有到称为等家所一]"
 )
+_BRACKETS = frozenset("（）()")
 
 
 def named_entities(topic: Topic, terms: Iterable[str], text: str) -> dict[str, list[str]]:
@@ -53,20 +56,15 @@ def organisations(text: str) -> list[str]:
 
 def _name_ending(text: str, ending: int) -> str | None:
     """Walk back from the ending to the farthest proper name, stopping at words that no name holds."""
-    start, name = len(text), None
+    name, taken = None, ""
     for word, tag in reversed(segmenter().tag(text)):
-        is_before_ending = start <= len(text) - ending
-        is_bracket = (
-            (word in "（）()" and name is None) or (word in "（(" and text[start:].count("）") + text[start:].count(")"))
-        )
-        if (
-            is_before_ending
-            and not is_bracket
-            and (not word.isalpha() or tag in _BREAKS_A_NAME or word in _NO_PART_OF_A_NAME)
-        ):
+        if word in _BRACKETS and "有限" in taken and (taken.startswith("有限") or _BRACKETS & set(taken)):
+            taken = word + taken  # As in 禾丰食品（上海）有限公司.
+            continue
+        if len(taken) >= ending and (not word.isalpha() or tag in _BREAKS_A_NAME or _NO_PART_OF_A_NAME.fullmatch(word)):
             break
-        start -= len(word)
-        is_proper = tag.startswith(_STARTS_A_NAME) or word == "国家" or "有限" in text[-6:]
-        if is_proper and not is_bracket and len(text) - start >= ending + 2:
-            name = text[start:]
+        taken = word + taken
+        is_proper = tag.startswith(_STARTS_A_NAME) or word == "国家" or "有限" in taken
+        if is_proper and len(taken) >= ending + 2:
+            name = taken
     return name

@@ -115,7 +115,7 @@ class Ledger:
         return cls(row["key"], row["topic"], row["created"], row["updated"], row["state"], row["fixed"], *parts)
 
     def elect(self, stories: list[tuple[Row, Profile]]) -> None:
-        """Name the event after its most typical story, best an article. A name in use gives way only to a clear lead."""
+        """Name the event after its most typical story, best an article. A name in use is not given up lightly."""
         if not stories:
             return
         document, profile = max(stories, key=lambda story: self._merit(story[1].vector, _standing(*story)))

@@ -10,7 +10,7 @@ from opinion.analysis.themes import vocabulary_note
 from opinion.analysis.times import DAY, HOUR, day_of
 from opinion.analysis.vectors import cleaned, tagged_words
 from opinion.config import Config
-from opinion.store.base import Range, Row, Store
+from opinion.store.base import Range, Row, Store, Where
 from opinion.store.proposals import Proposal, propose
 from opinion.store.schema.analysis import ANALYSIS_NOTES, THEMES
 from opinion.store.schema.documents import DOCUMENTS
@@ -29,7 +29,7 @@ _USUAL_SHARE = 0.03
 def study(store: Store, topic: Topic, now: datetime, config: Config, force: bool = False) -> bool:
     """Study the topic's latest week, if an hour has passed and documents have come. Return whether it did."""
     note, time = vocabulary_note(store, topic.name), now.timestamp()
-    arrivals = {"topic": topic.name, "first_seen": Range(note["time"])}
+    arrivals: Where = {"topic": topic.name, "first_seen": Range(note["time"])}
     if not force and (abs(time - note["time"]) < _INTERVAL or not store.count(DOCUMENTS, arrivals, at_most=1)):
         return False
     if not (stories := _sample(store, topic.name, time)):
@@ -61,7 +61,7 @@ def study(store: Store, topic: Topic, now: datetime, config: Config, force: bool
 
 def _sample(store: Store, topic: str, now: float) -> list[Row]:
     """Stories from all over the latest week that has any, newest first."""
-    where = {"topic": topic, "hidden": False, "lead": True}
+    where: Row = {"topic": topic, "hidden": False, "lead": True}
     latest = list(store.find(DOCUMENTS, where | {"time": Range(high=now + DAY)}, order=["-time"], limit=_ENOUGH))
     if len(latest) < _ENOUGH or latest[-1]["time"] < latest[0]["time"] - _PERIOD:
         return latest

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from opinion.analysis.ledger import Ledger, time_is_known
 from opinion.analysis.times import DAY, HOUR
-from opinion.store.base import Range, Row, Store
+from opinion.store.base import Range, Row, Store, Where
 from opinion.store.schema.analysis import ANALYSIS_NOTES
 from opinion.store.schema.documents import DOCUMENTS
 
@@ -37,7 +37,7 @@ def _window(hours: Mapping[int, int], end: int) -> int:
 
 def _comparable_documents(store: Store, event: Ledger, start: float, end: float) -> int:
     """A source that was just added had no part in the earlier counts, so all that it brings counts as one."""
-    where = {"event": event.key, "time": Range(start, end), "hidden": False}
+    where: Where = {"event": event.key, "time": Range(start, end), "hidden": False}
     found = store.find(DOCUMENTS, where, fields=["topic", "source", "site", "time", "first_seen", "published"])
     counts = Counter(_origin(row) for row in found if time_is_known(row) and not _is_only_a_day(row))
     coverage = store.get_many(ANALYSIS_NOTES, [origin for origin in counts if origin])

@@ -10,7 +10,7 @@ from opinion.analysis.journal import Busy, Journal
 from opinion.analysis.rounds import Round
 from opinion.analysis.times import DAY
 from opinion.analysis.warning import FRESH
-from opinion.store.base import Range, Store
+from opinion.store.base import Range, Store, Where
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.topics.topic import Topic
 
@@ -49,7 +49,7 @@ def analyse(
     def pending(most: int) -> list[str]:
         keys: list[str] = []
         for period in periods:
-            where = {"topic": topic.name, "pending": True, "time": period}
+            where: Where = {"topic": topic.name, "pending": True, "time": period}
             if len(keys) < most:
                 keys += [
                     row["key"]

@@ -21,9 +21,13 @@ _DENIED = re.compile(
     r"|\b(?:no|not|never|without|nobody|zero|prevent\w*|avoid\w*|free (?:of|from)) (?:[\w-]+ ){0,3}$"
 )
 _HYPOTHETICAL = re.compile(
-    r"演练|演习|模拟|预案|培训|如何|怎么办|怎样|哪些|当心|科普|提示|提醒|建议|周年|每年|每天有|死亡率|\b(?:drill|how to|tips|anniversary|each year|every year)\b"
+    r"演练|演习|模拟|预案|培训|如何|怎么办|怎样|哪些|当心|科普|提示|提醒|建议|周年|每年|每天有|死亡率"
+    r"|\b(?:drill|how to|tips|anniversary|each year|every year)\b"
 )
 _RUNNING_TOTALS = re.compile("确诊|累计|新增")
+_REPORTING = re.compile(
+    r"记者|通报|报道|\d月\d+日|近日|日前|昨日|官方|回应|监管|消费者|\b(?:officials?|reports?|said)\b"
+)
 _NUMBER = r"(?:\d[\d,]*|[一二两三四五六七八九十百千万数多上几]+)[余多]?"
 _PEOPLE = rf"{_NUMBER}(?:[人名位例]|个?(?:学生|孩子|儿童|幼儿|师生|工人|村民|游客))[^,。;!?\n\d]{{0,14}}?"
 _COUNTED = r"\b(?:\d[\d,]*|one|two|three|four|five|six|seven|eight|nine|ten|dozens|scores|hundreds|thousands)\b"
@@ -39,9 +43,6 @@ _TOLLS = {
         rf"|\b(?:sicken|injure|hospitali[sz]e)(?:s|d|ed)? (?:at least )?{_COUNTED}"
     ),
 }
-_GRAVE_HARM = frozenset(
-    ["中毒", "投毒", "死亡", "身亡", "送医", "抢救", "爆炸", "坍塌", "枪击", "性侵", "性骚扰", "猥亵", "霸凌", "坠亡", "坠楼", "决堤", "poisoning", "poisoned", "outbreak", "explosion", "shooting"]
-)
 
 
 @cache
@@ -75,8 +76,11 @@ class Wording:
 
     def strength(self, *kinds: str) -> float:
         """Cues in the headline count in full; those of the opening count for less and less."""
-        weights = [weight for kind in kinds for weight in self._found.get(kind, {}).values()]
+        weights = list(self._weights(*kinds).values())
         return float(sum(weight for weight in weights if weight > 1) + weights.count(1) ** 0.7)
+
+    def _weights(self, *kinds: str) -> dict[str, int]:
+        return {word: weight for kind in kinds for word, weight in self._found.get(kind, {}).items()}
 
     def _toll(self) -> tuple[str, int]:
         opening = self._passages.opening
@@ -108,11 +112,9 @@ class Wording:
             return ROUTINE, ""
         if self.toll[1]:
             return self.toll[1], self.toll[0]
-        weights = {word: weight for kind in _BAD for word, weight in self._found.get(kind, {}).items()}
-        evidence = [word for word, weight in weights.items() if weight > 1 and word in _GRAVE_HARM]
-        evidence += [word for word, weight in self._found.get("recall", {}).items() if weight > 1]
+        evidence = [word for word, weight in self._weights("grave_harm", "recall").items() if weight > 1]
         evidence += self._found.get("prosecution", ()) if self.genre == "incident" else ()
-        evidence += serious_terms if weights else ()
+        evidence += serious_terms if self._weights(*_BAD) else ()
         evidence = [word for word in dict.fromkeys(evidence) if not any(word in other != word for other in evidence)]
         return (SERIOUS, ", ".join(evidence[:3])) if evidence else (ROUTINE, "")
 
@@ -129,8 +131,9 @@ class Wording:
         return "positive" if good >= 2.5 and good > 1.5 * bad else "neutral"
 
     def reports_trouble(self) -> bool:
-        """Whether even a few calm words tell of a particular incident, failed test or recall."""
-        if self.genre not in ("incident", "inspection") or _RUNNING_TOTALS.search(self._passages.opening):
+        """Whether a post, however calm, tells of a particular incident, failed test or recall."""
+        opening = self._passages.opening
+        if self.tone() != "negative" or _RUNNING_TOTALS.search(opening):
             return False
-        is_plain = self.strength("failure") >= 2 or self.strength(*_BAD) > 3
-        return bool(self.gravity(())[0]) or (is_plain and self.tone() == "negative")
+        is_report = _REPORTING.search(opening) and self._weights("wrongdoing", "prosecution", "failure")
+        return bool(is_report or self.gravity(())[0] or self.strength("failure") >= 2 or self.strength(*_BAD) > 3)

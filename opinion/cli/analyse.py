@@ -11,6 +11,7 @@ from opinion.cli.progress import progress
 from opinion.config import load_config
 from opinion.model import wall_clock
 from opinion.store import open_store
+from opinion.store.base import Where
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.topics import current_topic
 
@@ -23,7 +24,7 @@ def analyse(
     config, now = load_config(), wall_clock()
     with open_store(config) as store:
         followed = current_topic(store, topic, config)
-        pending = {"topic": followed.name, "pending": True}
+        pending: Where = {"topic": followed.name, "pending": True}
         with progress("Analysing", lambda: store.count(DOCUMENTS, pending)) as advance:
             done = update.analyse(store, followed, now, everything, patience=150, on_round=advance)
         study(store, followed, now, config, force=done.documents > 0)

@@ -1,6 +1,7 @@
 """Synthetic news, and a desk that files it. None of it happened."""
 
 import random
+import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -42,14 +43,14 @@ HONEY = (
 SALMON = (
     (
         "Brightwater Foods recalls smoked trout over listeria",
-        "Brightwater Foods is recalling 4,000 packs of smoked trout after tests found listeria. Shoppers can get a refund.",
+        "Brightwater Foods is recalling 4,000 packs of smoked trout after tests found listeria. Refunds are due.",
     ),
     (
         "Listeria traced to Brightwater smokehouse",
-        "Inspectors traced the listeria in smoked trout to a slicer at Brightwater's smokehouse. The trout recall goes on.",
+        "Inspectors traced the listeria in smoked trout to a slicer at Brightwater's smokehouse. The recall goes on.",
     ),
 )
-_FILLER = ["早上", "中午", "晚上", "同事", "邻居", "家里", "朋友", "路过", "听说", "看见", "排队", "下班", "周末", "出门", "回来", "记得", "感觉", "今年", "去年", "附近", "照片", "视频", "群里", "评论"]
+_FILLER = re.findall("..", "早上中午晚上同事邻居家里朋友路过听说看见排队下班周末出门回来记得感觉今年去年附近照片视频")
 
 
 def chatter(number, subject="蜂语堂槐花蜜"):
