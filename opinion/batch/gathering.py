@@ -17,7 +17,7 @@ _MOST_PARTS = 30
 
 
 class Spool:
-    """Values kept in a temporary file, so that memory holds only their keys. Of two for a key, the later page's stays."""
+    """Values in a temporary file, so that memory holds only their keys. Of two for a key, the later page's stays."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -77,7 +77,8 @@ class Gathering:
         self.prints = {key: values for key, values in self.prints.items() if not reasons[key] and key not in parts}
 
     def _join(self, key: str, text: Text) -> set[str]:
-        document, last, taken = text.document, text, set()
+        document, last = text.document, text
+        taken: set[str] = set()
         while last.next_part and len(taken) < _MOST_PARTS:
             following = url_key(self.job.name, last.next_part)
             if following == key or following in taken or not (last := self._texts.get(following)):

@@ -10,9 +10,9 @@ from lxml import etree
 
 from opinion.extraction import office
 from opinion.extraction.anchors import anchor_text
-from opinion.extraction.script_lists import shown_tree
 from opinion.extraction.page import Page
 from opinion.extraction.resolving import Resolver
+from opinion.extraction.script_lists import shown_tree
 from opinion.model import Link, OpinionError
 
 MAX_ATTACHMENTS = 10
@@ -58,7 +58,7 @@ def _is_furniture(element: etree._Element) -> bool:
     for holder in element.iterancestors():
         if holder.tag == "body":
             break
-        names = f"{holder.tag} {holder.get('class')} {holder.get('id')}"
+        names = f"{holder.tag!s} {holder.get('class')} {holder.get('id')}"
         if holder.tag == "aside" or (_FURNITURE.search(names) and not re.search("art|content|detail|with|has", names)):
             return True
     return False

@@ -102,7 +102,7 @@ def find_blocks(candidates: list[Candidate], now: datetime) -> list[Block]:
     while waiting:
         parent = waiting.pop()
         nodes = children.get(parent, [])
-        records = set()
+        records: set[Element] = set()
         for group in _alike([(node, held[node]) for node in nodes if len(held[node]) <= _MOST_LINKS_IN_A_ROW]):
             if len(group) == 1 and not _may_stand_alone(*group[0]):
                 continue

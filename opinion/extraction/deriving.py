@@ -19,6 +19,7 @@ Example = tuple[View, list[Entry]]
 # Names that a template writes on every page, and not those that hold a record's number or a build's hash.
 _LASTING = re.compile(r"(?!.*\d{3})(?!(?:odd|even|first|last|active|on|clearfix|cf)$)[^\W\d][\w-]*")
 _FEW = 3  # So few ticks are examples, and say nothing against the rows that were left unticked.
+_MOST_PATHS = 6
 _TAG = re.compile(r"[a-z][a-z0-9-]*")
 
 
@@ -80,8 +81,11 @@ def _proposals(examples: Sequence[Example], entries: list[Entry]) -> Iterator[tu
     links = [*islice(_link_paths(entries), 3), ""]
     tried = set()
     for landmarks, placed in ((1, False), (2, False), (3, False), (1, True), (3, True)):
-        paths = sorted({f"{_path_to(row.getparent(), landmarks, placed)}/{_tag(row)}" for row in rows})
-        if len(paths) > 6 or tuple(paths) in tried:
+        parents = {(row.getparent(), _tag(row)) for row in rows}
+        if placed and len(parents) > _MOST_PATHS:
+            break
+        paths = sorted({f"{_path_to(parent, landmarks, placed)}/{tag}" for parent, tag in parents})
+        if len(paths) > _MOST_PATHS or tuple(paths) in tried:
             continue
         tried.add(tuple(paths))
         for condition in ("", *_conditions(examples, paths, entries)):
@@ -136,12 +140,12 @@ def _ways_to(link: Candidate, row: Element) -> Iterator[str]:
             break
         between.append(node)
     tag = _tag(link.element)
-    yield from (f".//{node.tag}//{tag}" for node in between if re.fullmatch(r"h\d", str(node.tag)))
+    yield from (f".//{_tag(node)}//{tag}" for node in between if re.fullmatch(r"h\d", str(node.tag)))
     yield from (f".//{tag}[has-class('{name}')]" for name in _classes(link.element)[:1])
     yield from (f".//{_tag(node)}[has-class('{name}')]//{tag}" for node in between[:2] for name in _classes(node)[:1])
     if between and between[-1].tag == "td":
         yield f"td[{row.findall('td').index(between[-1]) + 1}]//{tag}"
-    anchors = list(row.iterdescendants(link.element.tag))
+    anchors = list(row.iterdescendants(tag))
     yield f".//{tag}" if len(anchors) == 1 else f"(.//{tag})[{anchors.index(link.element) + 1}]"
     yield f".//{tag}"
 

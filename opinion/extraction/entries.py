@@ -25,9 +25,9 @@ _LABEL = re.compile(
     r"[\[【(（〔][^\]】)）〕]{1,10}[\]】)）〕]|(?:https?://|www\.)\S+|[\w.-]+\.(?:com|cn|org|net)\b\S*|#\S{1,12}"
 )
 _PAGING = re.compile(
-    r"\W*(?:[上下首尾末前后]一?[页頁]|\d+|.{0,4}更多.{0,2}|more|next|prev(?:ious)?|返回.{0,4})\W*", re.I
+    r"\W*(?:[上下首尾末前后]一?[页頁]|\d+|.{0,4}更多.{0,2}|more|next|prev(?:ious)?|返回.{0,4})\W*", re.IGNORECASE
 )
-_ID = re.compile(r"[\w%-]*[\d%][\w%-]*|[a-z]+(?:-[a-z]+){2,}", re.IGNORECASE)
+_ID = re.compile(r"(?<![\w%-])(?:[a-z_-]*+[\d%][\w%-]*+|[a-z]++(?:-[a-z]++){2,})", re.IGNORECASE)
 _LONGEST_SUMMARY = 300
 
 
@@ -197,8 +197,8 @@ def read_entries(rows: Sequence[tuple[Element, list[Candidate]]], now: datetime)
         ]
         best: dict[object, float] = {}
         for link, weight, path in ballot:
-            for column in (path, link.pattern):
-                best[column] = max(best.get(column, 0), weight)
+            for place in (path, link.pattern):
+                best[place] = max(best.get(place, 0), weight)
         for column, weight in best.items():
             votes[column] += weight / len(rows)
         ballots.append(ballot)

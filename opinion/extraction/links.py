@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-
 from lxml import etree
 
 from opinion.extraction.anchors import CUT, anchor_text, says_nothing
-from opinion.extraction.script_lists import embedded_lists
 from opinion.extraction.page import Page
 from opinion.extraction.resolving import Resolver
 from opinion.extraction.rows import Rows
+from opinion.extraction.script_lists import LONGEST_SCRIPT, embedded_lists
 from opinion.extraction.stamps import date_among, without_stamp
 from opinion.model import Link
 from opinion.urls import domain_of, host_of
@@ -20,6 +19,8 @@ _LONGEST_CONTEXT = 200
 
 
 _SAME_ON_EVERY_PAGE = ("/", "http://", "https://")
+_WELL_LINKED = 60
+_SMALL_SCRIPT = 20_000
 _KNOWN_LINKS = 400
 _KNOWN_SITES = 64
 
@@ -68,8 +69,9 @@ def read_links(page: Page, met: set[int] | None = None) -> list[Link]:
 
 def _anchors(page: Page, resolver: Resolver) -> dict[etree._Element, _Said]:
     known = _known_on(resolver.origin, page.encoding)
-    anchors = {}
-    for root in (page.root, *(fragment for _, fragment in embedded_lists(page))):
+    anchors: dict[etree._Element, _Said] = {}
+
+    def read(root: etree._Element) -> None:
         for anchor in root.iter("a", "area"):
             href, text = anchor.get("href"), anchor.text
             key = (href, text, anchor.get("title")) if text and not len(anchor) else None
@@ -79,6 +81,11 @@ def _anchors(page: Page, resolver: Resolver) -> dict[etree._Element, _Said]:
                 anchors[anchor] = said = _said(url, anchor_text(anchor), resolver.origin)
                 if key and href and href.startswith(_SAME_ON_EVERY_PAGE) and len(known) < _KNOWN_LINKS:
                     known[key] = said
+
+    read(page.root)
+    # Where a page shows its links, its large scripts are an application's state: slow to read, and nothing new.
+    for _, fragment in embedded_lists(page, LONGEST_SCRIPT if len(anchors) < _WELL_LINKED else _SMALL_SCRIPT):
+        read(fragment)
     return anchors
 
 

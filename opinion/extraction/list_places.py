@@ -23,10 +23,12 @@ _ASIDE_NAME = re.compile(
 )
 _WRAPPER_NAME = re.compile(r"(?:has|with|no|without)[-_]\w+|\w*inside\w*|\S*[-_]wrap\b", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_LOADING = re.compile(r".{0,6}(?:正在加载|加载中|載入中|loading)", re.IGNORECASE)
 _TRAIL = re.compile(r"(?:当前|當前|您的|现在的?|所在的?)位置|^you are here", re.IGNORECASE)
 _COUNT = re.compile(r"共\s*\d+\s*[条條页頁篇]|第\s*\d+\s*/\s*\d+\s*[页頁]|\d[\d,]* results")
 _EMPTY = re.compile(
-    r"(?:.{0,6}(?:暂无|暫無|暂时没有|没有找到|未找到)\w{0,6}(?:数据|信息|内容|记录|结果|文章|資料)|no (?:results|records|posts)(?: found)?)\W*",
+    r"(?:.{0,6}(?:暂无|暫無|暂时没有|没有找到|未找到)\w{0,6}(?:数据|信息|内容|记录|结果|文章|資料)"
+    r"|no (?:results|records|posts)(?: found)?)\W*",
     re.IGNORECASE,
 )
 _MOST_AGAINST = 3.5
@@ -46,7 +48,13 @@ def is_hidden(block: Block) -> bool:
 
 
 def _any_hidden(elements: Iterable[Element]) -> bool:
-    return any(_HIDDEN.search(element.get("style") or "") or element.get("hidden") is not None for element in elements)
+    """What stands beside a note that it is loading is about to be shown."""
+    hidden = (node for node in elements if _HIDDEN.search(node.get("style") or "") or node.get("hidden") is not None)
+    return any(not any(map(_is_loading_note, (node.getprevious(), node.getnext()))) for node in hidden)
+
+
+def _is_loading_note(element: Element | None) -> bool:
+    return element is not None and len(element) < 3 and _LOADING.match(" ".join(pieces(element))) is not None
 
 
 class Places:
@@ -54,6 +62,7 @@ class Places:
         self._title = root.findtext(".//title") or ""
         self._headings: dict[Element, str] = {}
         self._against: dict[Element, float] = {}
+        self._positions: dict[Element, int] = {}
         self._holders = {
             holder
             for block in blocks
@@ -92,6 +101,11 @@ class Places:
         """The smallest element that holds both the sign and a plausible list."""
         around = () if sign is None else (sign, *sign.iterancestors())
         return next((holder for holder in around if holder in self._holders), None)
+
+    def comes_before(self, one: Element, sibling: Element) -> bool:
+        if one not in self._positions:
+            self._positions |= {node: place for place, node in enumerate(next(one.iterancestors()))}
+        return self._positions[one] < self._positions[sibling]
 
     def says_empty(self, block: Block) -> bool:
         """Where the list belongs, the page says that there is none; only a script may still fill it."""

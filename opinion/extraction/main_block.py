@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from itertools import islice
 from statistics import fmean
 
 from lxml import etree
@@ -19,6 +20,7 @@ _PINNED = re.compile(
 _VARYING = re.compile(r"\d+|\b(?:odd|even|first|last|clearfix|cf|on|active)\b")
 _FRONT_PAGE = re.compile(r"[^/]*/(?:index\.\w+)?\?")
 _RUN_TAGS = ("table", "tbody", "tr", "ul")
+_BOX_TAGS = (*_RUN_TAGS, "ol", "dl", "div", "td")
 _MOST_LISTS = 12
 _FARTHEST_COUSIN = 7
 _LEAST_SCORE = 3.0
@@ -101,14 +103,11 @@ def _continues(main: Block, other: Block, places: Places) -> bool:
 def _one_template(up: list[Element], down: list[Element], akin: bool, places: Places) -> bool:
     """Whether two cousins, reached by the same tags, are parts of one list or like boxes of a front page."""
     alike = list(map(_style, up)) == list(map(_style, down))
-    twins = [
-        node
-        for node in (*up[-1].itersiblings(), *up[-1].itersiblings(preceding=True))
-        if _style(node) == _style(up[-1])
-    ]
-    if alike and sum(node.tag == up[-1].tag and node.find(f".//{up[0].tag}") is not None for node in twins) >= 2:
+    near = (*islice(up[-1].itersiblings(), 6), *islice(up[-1].itersiblings(preceding=True), 6))
+    twins = [node for node in near if node.tag == up[-1].tag and _style(node) == _style(up[-1])]
+    if alike and sum(node.find(f".//{up[0].tag}") is not None for node in twins if up[0].tag in _BOX_TAGS) >= 2:
         return True
-    later = down if down[-1] in up[-1].itersiblings() else up
+    later = down if places.comes_before(up[-1], down[-1]) else up
     heading = places.heading(later[0])
     if heading and not re.search(r"\d|[今昨]天|主题", heading):
         return alike and akin and any(_style(node)[0] for node in up[-2:])

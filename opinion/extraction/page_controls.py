@@ -8,7 +8,8 @@ Element = etree._Element
 
 _WORDS = re.compile(
     r"\W*(?:(?P<number>(?:第|page)? ?[0-9]{1,5} ?[页頁]?)"
-    r"|(?P<next>[下后後] ?一? ?[页頁]|翻下[页頁]|次[页頁]|(?:go to )?(?:the )?next(?: (?:page|\d+(?: \w+)?|results?|posts))?"
+    r"|(?P<next>[下后後] ?一? ?[页頁]|翻下[页頁]|次[页頁]"
+    r"|(?:go to )?(?:the )?next(?: (?:page|\d+(?: \w+)?|results?|posts))?"
     r"|(?:older|earlier)(?: (?:posts|entries|articles|stories|news))?|[较較更][早旧舊]的?(?:文章|内容|新闻)?)"
     r"|(?P<more>(?:点击|點擊)?(?:加载|加載|載入|载入|显示|顯示)更多\w{0,2}|(?:load|show) more(?: \w+)?|more results)"
     r"|(?P<vague>(?:点击)?(?:查看|浏览)?更多\w{0,2}|(?:see |view )?more(?: \w+)?)"
@@ -24,9 +25,10 @@ _SIGNS = {
 }
 _PAGER_NAME = re.compile(r"pag(?:e|in)|fenye|(?<![a-z])(?:pg|fy)(?![a-z])", re.IGNORECASE)
 _NEXT_NAME = re.compile(
-    r"(?<![a-z])(?:page|pg|btn)?(?:next|nxt)(?:page|btn|link)?(?![a-z])|(?:angle|chevron)-right", re.I
+    r"(?<![a-z])(?:page|pg|btn)?(?:next|nxt)(?:page|btn|link)?(?![a-z])|(?:angle|chevron)-right", re.IGNORECASE
 )
 _OTHER_SERIES = re.compile(r"slide|swiper|carousel|banner|calendar|month", re.IGNORECASE)
+_MOST = 6
 _LONGEST_LABEL = 40  # Bytes.
 
 
@@ -36,7 +38,10 @@ def controls_in(root: Element) -> dict[str, list[Element]]:
     for element in root.iter("a", "button", "input"):
         if role := _role(element):
             controls.setdefault(role, []).append(element)
-    return controls
+    # A pager stands above or below its list; dozens of controls in between belong to the rows.
+    return {
+        role: found if role == "number" else found[:_MOST] + found[_MOST:][-_MOST:] for role, found in controls.items()
+    }
 
 
 def _role(element: Element) -> str | None:

@@ -21,6 +21,7 @@ _NAVIGATION = re.compile(r"location|open|go|jump|link|url|page|article|detail|vi
 _NOT_THE_TARGET = re.compile(
     r"""(?:home|homepage|favorite|bookmark|share)\w*\(|[(,]\s*['"]?\d+['"]?\s*[,)]""", re.IGNORECASE
 )
+_LONGEST_ADDRESS = 8192  # Servers refuse longer ones.
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -35,6 +36,8 @@ class Resolver:
 
     def resolve(self, href: str) -> str | None:
         """The absolute http(s) address, without a fragment unless the site routes by it."""
+        if len(href) > _LONGEST_ADDRESS:
+            return None
         if (plain := _PLAIN.fullmatch(href)) and href:
             if plain[1]:
                 if href.startswith("/", plain.end(1)):
@@ -51,7 +54,7 @@ class Resolver:
         href = element.get("href") or ""
         if url := self.resolve(href):
             return url
-        script = f"{href} {element.get('onclick') or ''}"
+        script = f"{href} {element.get('onclick') or ''}"[:_LONGEST_ADDRESS]
         if (quoted := _QUOTED_ADDRESS.search(script)) and _NAVIGATION.search(script, 0, quoted.start()):
             return None if _NOT_THE_TARGET.search(script) else self.resolve(quoted[1])
         return self.resolve(element.get("data-href") or element.get("data-url") or "")

@@ -12,6 +12,7 @@ from opinion.extraction.stamps import date_among, may_hold_date
 Element = etree._Element
 _ROW_TAGS = frozenset({"li", "tr", "article"})
 _LINE_TAGS = frozenset({"br", "hr"})
+_TEXT_TAGS = frozenset({"span", "font", "em", "i", "b", "strong", "small", "time", "td", "dd", "dt", "p", "div", "tr"})
 _DEEPEST = 5
 _MOST_PARTS = 30
 _LIST_TAGS = frozenset({"body", "ul", "ol"})
@@ -107,7 +108,7 @@ def _is_large(element: Element) -> bool:
 
 
 def share_out(parent: Element, owners: Mapping[Element, str | None], now: datetime) -> dict[Element, list[str]]:
-    """For each child that holds a link, the text beside it that is its own: on its line, or on the side where dates go."""
+    """For each child that holds a link, the text beside it that is its own: on its line, or on the dates' side."""
     holders: list[Element] = []
     gaps: list[list[str]] = [[]]
     within: dict[Element, list[str]] = {}
@@ -124,7 +125,7 @@ def share_out(parent: Element, owners: Mapping[Element, str | None], now: dateti
         return within
     first, last = (date_among(gap, "", now) is not None for gap in (gaps[0], gaps[-1]))
     if parent.tag in _ROW_TAGS and sum(date_among(gap, "", now) is not None for gap in gaps) == 1:
-        return dict.fromkeys(holders, [run for gap in gaps for run in gap if run])  # A title and its author.
+        return {holder: [run for gap in gaps for run in gap if run] for holder in holders}  # A title and its author.
     shares = {}
     for holder, before, after in zip(holders, gaps, gaps[1:], strict=False):
         own_before = before[len(before) - before[::-1].index("") :] if "" in before else []
@@ -150,9 +151,7 @@ def _contents(parent: Element, owners: Mapping[Element, str | None]) -> Iterator
             yield child
         elif child.tag in _LINE_TAGS:
             yield ""
-        elif child.tag in ("span", "font", "em", "i", "b", "strong", "small", "time", "td", "dd", "dt", "p"):
-            yield from pieces(child)
-        elif child.tag in ("div", "tr") and not _is_large(child):
+        elif child.tag in _TEXT_TAGS and not _is_large(child):
             yield from pieces(child)
         if text := " ".join((child.tail or "").split()):
             yield text

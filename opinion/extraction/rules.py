@@ -9,10 +9,10 @@ from parsel import Selector
 
 from opinion.extraction.anchors import anchor_text, shown_text
 from opinion.extraction.blocks import attach_loose_text
-from opinion.extraction.script_lists import shown_tree
 from opinion.extraction.entries import Candidate, Entry, candidates_in, read_entries
 from opinion.extraction.page import Page
 from opinion.extraction.resolving import Resolver
+from opinion.extraction.script_lists import shown_tree
 from opinion.model import OpinionError, Record
 from opinion.text.dates import parse_date
 

@@ -16,15 +16,17 @@ Element = etree._Element
 _LINK = re.compile(r"""(?:<|\\u003[cC]|\\x3[cC])a\s[^<>]{0,200}?href=\\?["']?[\w./?\\]""")
 _STRING = re.compile(STRING, re.DOTALL)
 _PLACEHOLDER = re.compile(r"\{\{|\$\{|<%|\{%|#\{|\{\w+\}|\ufffd")
-_WRAPPER = re.compile(r"<!\[CDATA\[|\]\]>|</?(?:datastore|recordset|record)>|<nextgroup>.*?</nextgroup>", re.DOTALL)
+_WRAPPER = re.compile(
+    r"<!\[CDATA\[|\]\]>|</?(?:datastore|recordset|record)>|<nextgroup>.{0,1000}?</nextgroup>", re.DOTALL
+)
 _HOLDERS = ("script", "textarea", "code")
 # Sites that stream a page in parts send each as a comment.
-_STREAMED = re.compile(r"""<code\b[^<>]*?\bid=["']([^"'<>]+)["'][^<>]*>\s*<!--(.*?)(?:-->|\Z)""", re.DOTALL)
-_LONGEST_SCRIPT = 2_000_000
+_STREAMED = re.compile(r"""<code\b[^<>]{0,300}?\bid=["']([^"'<>]+)["'][^<>]{0,300}>\s*<!--(.*?)(?:-->|\Z)""", re.DOTALL)
+LONGEST_SCRIPT = 2_000_000
 _LONGEST_REMEMBERED = 8000
 
 
-def embedded_lists(page: Page) -> Iterator[tuple[Element, Element]]:
+def embedded_lists(page: Page, longest_code: int = LONGEST_SCRIPT) -> Iterator[tuple[Element, Element]]:
     """Each element that hides links, with a tree of what a script would show in its place."""
     streamed = None
     for holder in page.root.iter(*_HOLDERS):
@@ -32,7 +34,7 @@ def embedded_lists(page: Page) -> Iterator[tuple[Element, Element]]:
         if holder.tag == "code":
             streamed = dict(_STREAMED.findall(page.text)) if streamed is None else streamed
             text = streamed.get(holder.get("id"))
-        if text and len(text) <= _LONGEST_SCRIPT:
+        if text and len(text) <= (LONGEST_SCRIPT if text[:200].lstrip().startswith("<") else longest_code):
             fragment = _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _fragment(text)
             if fragment is not None:
                 yield holder, fragment

@@ -13,12 +13,19 @@ Fields = list[tuple[str, str]]  # Each value with its key; in an array the key i
 STRING = r"""(?<!\\)(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`)"""
 _TOKEN = re.compile(rf"({STRING}|[\w$]++)(\s*+[:+])?|[][{{}}()]", re.DOTALL)
 _PAGE_STRING = re.compile(
-    r"""/[\w.?=&%-]*\d[\w.?=&%/\\-]*["']\s*[,)\]}]|(?:url|link|href|slug|path)["']?\s*:\s*["']""", re.I
+    r"""/[a-z_.?=&%-]{0,40}+\d[\w.?=&%/\\-]{0,150}+["']\s*[,)\]}]|(?:url|link|href|slug|path)\\?["']?\s*:\s*\\?["']""",
+    re.IGNORECASE,
 )
+# How the script that shows the rows makes an address of a field: href="/a/' + row.id + '.html", or "/a/${row.id}.html".
+_LINK_TEMPLATE = re.compile(
+    r"""href=\\?["'](?P<before>[\w:/.?=&-]{1,200})(?:["'] ?\+ ?[\w\[\].]{0,40}\.(?P<joined>\w+) ?\+ ?["']"""
+    r"""|\$\{[\w\[\].]{0,40}\.(?P<placed>\w+)\})(?P<after>[\w/.?=&-]{0,200})\\?["']"""
+)
+_NESTED = re.compile(r""".(?:\[ ?)?\{ ?\\?["']""")
 _ADDRESS = re.compile(r"(?:https?:)?//[^\s<>]+|\.{0,2}/[^\s<>]+|[\w./-]+\.(?:s?html?|aspx?|php|jsp|pdf)(?:\?\S*)?")
 _MEDIA = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|mp[34]|m3u8|js|css|swf|json)(?:[?!@]|$)", re.IGNORECASE)
 _NOT_THE_RECORD = re.compile(
-    r"im(?:g|age)|pic|thumb|icon|logo|cover|avatar|video|comment|source|channel|author|user", re.I
+    r"im(?:g|age)|pic|thumb|icon|logo|cover|avatar|video|comment|source|channel|author|user", re.IGNORECASE
 )
 _URL_KEY = re.compile(r"url|link|href", re.IGNORECASE)
 _TITLE_KEY = re.compile(r"title|headline|subject|^bt$", re.IGNORECASE)
@@ -32,10 +39,13 @@ _MOST_FIELDS = 200
 
 def rows_as_markup(script: str) -> str:
     """A `<ul>` for each run of like records."""
-    if not _PAGE_STRING.search(script):
+    template = _LINK_TEMPLATE.search(script) if "href" in script else None
+    if not template and not _PAGE_STRING.search(script):
         return ""
     lists: dict[object, list[str]] = {}
     for place, fields in _groups(script):
+        if template and (value := dict(fields).get(template["joined"] or template["placed"])):
+            fields = [("", template["before"] + value + template["after"]), *fields]
         if row := _row(fields):
             lists.setdefault(place, []).append(row)
     return "".join(f"<ul>{''.join(rows)}</ul>" for rows in lists.values() if len(rows) > 2 or "<time>" in rows[0])
@@ -59,7 +69,9 @@ def _groups(script: str) -> Iterator[tuple[object, Fields]]:
             key = token.strip("\"'")
             continue
         elif token and not (mark or joined) and len(stack[-1][1]) < _MOST_FIELDS:
-            if token[0] in "\"'":
+            if token[0] in "\"'" and _NESTED.match(token) and len(token) < len(script):
+                yield from _groups(unescape(token[1:-1]))  # JSON.parse("…")
+            elif token[0] in "\"'":
                 stack[-1][1].append((key, unescape(token[1:-1]).strip()))
             elif token.isdecimal():
                 stack[-1][1].append((key, token))
@@ -77,7 +89,7 @@ def _row(fields: Fields) -> str:
     titles = titles or [text for _, text in texts if 6 <= len(text) <= 120 and _HEADLINE.search(text)]
     if not urls or not titles:
         return ""
-    url = min(urls, key=lambda field: not _URL_KEY.search(field[0]))[1]
+    url = min(urls, key=lambda field: bool(field[0]) and not _URL_KEY.search(field[0]))[1]
     date = next(filter(None, (_date(key, text) for key, text in own)), "")
     summary = next((text for key, text in texts if _SUMMARY_KEY.search(key)), "")
     link = f'<a href="{escape(url)}">{_plain(titles[0])}</a>'

@@ -16,7 +16,26 @@ HTML = {"Content-Type": "text/html; charset=utf-8"}
 
 def prose(subject, seed):
     words, random = (
-        "市民 商户 街道 记者 上午 现场 表示 已经 正在 进行 了解 安排 情况 部门 负责 继续 附近 结果".split(),
+        [
+            "市民",
+            "商户",
+            "街道",
+            "记者",
+            "上午",
+            "现场",
+            "表示",
+            "已经",
+            "正在",
+            "进行",
+            "了解",
+            "安排",
+            "情况",
+            "部门",
+            "负责",
+            "继续",
+            "附近",
+            "结果",
+        ],
         Random(seed),
     )
     return "".join(

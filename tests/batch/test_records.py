@@ -1,5 +1,6 @@
 import gzip
 import io
+import itertools
 from datetime import datetime
 from random import Random
 
@@ -32,9 +33,7 @@ def write(path, pages):
 def read(data, cuts=()):
     edges = [0, *sorted(cuts), len(data)]
     return [
-        found
-        for start, end in zip(edges, edges[1:], strict=False)
-        for found in responses_in(io.BytesIO(data), "a", start, end)
+        found for start, end in itertools.pairwise(edges) for found in responses_in(io.BytesIO(data), "a", start, end)
     ]
 
 

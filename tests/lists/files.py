@@ -55,7 +55,10 @@ def word(before="", after=""):
 
 def pdf(*pages):
     """Each page is a list of lines, set in a standard Chinese font."""
-    font = "<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UTF16-H/DescendantFonts[<</Subtype/CIDFontType0>>]>>"
+    font = (
+        "<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UTF16-H/"
+        "DescendantFonts[<</Subtype/CIDFontType0>>]>>"
+    )
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>", font]
     for lines in pages:

@@ -29,6 +29,8 @@ def item(number):
     day = NOW - timedelta(days=3 * number + 2)
     return {
         "n": number,
+        "id": 900 - number,
+        "epoch": int(day.timestamp()),
         "url": f"/tzgg/art_{900 - number}.html",
         "title": title,
         "d": day,
@@ -85,14 +87,16 @@ LAYOUTS = {
         "<section>{}</section>",
         f'<article><a href="{{url}}"><img src="p.jpg"></a><header><h2>{A}</h2></header><p>{{s}}</p><footer>'
         '<a href="/author/{n}">特约通讯员某某某</a><time datetime="{d:%Y-%m-%dT%H:%M}">3天前</time>'
-        '<a href="/tag/a{n}">监管</a><a href="/tag/b{n}">民生</a><a href="{url}#comments">3条评论</a></footer></article>',
+        '<a href="/tag/a{n}">监管</a><a href="/tag/b{n}">民生</a>'
+        '<a href="{url}#comments">3条评论</a></footer></article>',
     ),
     "links as cards": ("<div>{}</div>", f'<a href="{{url}}"><img src="p.jpg"><h4>{{title}}</h4><span>{DAY}</span></a>'),
     "overlay link": ("<div>{}</div>", f'<div><a href="{{url}}"></a><h3>{{title}}</h3><p>{{s}}</p><i>{DAY}</i></div>'),
     "board": (
         "<table>{}</table>",
         f'<tbody id="t{{n}}"><tr><th><em>[<a href="/f?type={{n}}">求助</a>]</em>{A}<span><a href="{{url}}?page=2">2</a>'
-        f'<a href="{{url}}?page=3">3</a></span></th><td><a href="/space-uid-{{n}}.html">一个名字很长很长的热心网友</a>{DAY}</td>'
+        f'<a href="{{url}}?page=3">3</a></span></th><td>'
+        f'<a href="/space-uid-{{n}}.html">一个名字很长很长的热心网友</a>{DAY}</td>'
         '<td><a href="{url}?goto=lastpost">2025-03-01 09:00</a></td></tr></tbody>',
     ),
     "opened by a script": (
@@ -125,6 +129,21 @@ LAYOUTS = {
         "<script>var list = [{}]; show(list);</script>",
         f"{{{{docTitle: '{{title}}', docUrl: '{{url}}', docDate: '{DAY}'}}}},",
     ),
+    "in a string of JSON": (
+        """<script>var state = JSON.parse("[{}0]");</script>""",
+        r"{{\"name\":\"{title}\",\"link\":\"{url}\",\"created\":\"{d:%Y-%m-%dT%H:%M:%S+08:00}\"}},",
+    ),
+    "in data with only an id": (
+        """<script>var data = [{}];
+        data.forEach(r => box.innerHTML += '<li><a href="/tzgg/art_' + r.id + '.html">' + r.bt + '</a></li>');
+        </script>""",
+        f'{{{{id: {{id}}, bt: "{{title}}", rq: "{DAY}"}}}},',
+    ),
+    "in data for a template string": (
+        """<script>show([{}].map(r => `<li><a href="/tzgg/art_${{r.id}}.html">${{r.title}}</a></li>`));</script>""",
+        '{{"id": "{id}", "title": "{title}", "time": {epoch}000}},',
+    ),
+    "hidden until shown": ('<p>正在加载…</p><ul id="list" style="display:none">{}</ul>', ROW),
     "in arrays": ("<script>var list = [{}];</script>", f'["{{title}}", "{{url}}", "{DAY}"],'),
     "in calls": ("<script>var list = []; {}</script>", f"list[{{n}}] = new Array('{{url}}', '{{title}}', '{DAY}');\n"),
     "in pushed objects": (
@@ -145,10 +164,19 @@ FRAMES = {
     "menu": f"<ul>{MENU}</ul><div><h2>通知公告</h2>@</div><p>主办单位：兰溪县市场监督管理局</p>",
     "unnamed column": f'<div><div class="a"><ul>{links("xw", OTHERS)}</ul></div><div class="b">@{PAGER}</div></div>',
     "ranking": f"<div><div><h2>通知公告</h2>@</div><div><h3>点击排行</h3><ul>{DATED_OTHERS}</ul></div></div>",
-    "dated column": f'<div><div class="l">@{PAGER}</div><div class="r"><h3>县内要闻</h3><ul>{DATED_OTHERS}</ul></div></div>',
-    "layout table": f"<table><tr><td width=200><ul>{links('xw', OTHERS)}</ul></td><td><p>当前位置：<a href=/>首页</a></p>@</td></tr></table>",
-    "aside": f'<nav><ul>{MENU}</ul></nav><div class="has-sidebar"><main>@</main><aside><ul>{DATED_OTHERS}</ul></aside></div>',
-    "commented out": f"<!--<ul>{DATED_OTHERS}</ul>--><div>@</div><div style='display:none'><ul>{DATED_OTHERS}</ul></div>",
+    "dated column": (
+        f'<div><div class="l">@{PAGER}</div><div class="r"><h3>县内要闻</h3><ul>{DATED_OTHERS}</ul></div></div>'
+    ),
+    "layout table": (
+        f"<table><tr><td width=200><ul>{links('xw', OTHERS)}</ul>"
+        "</td><td><p>当前位置：<a href=/>首页</a></p>@</td></tr></table>"
+    ),
+    "aside": (
+        f'<nav><ul>{MENU}</ul></nav><div class="has-sidebar"><main>@</main><aside><ul>{DATED_OTHERS}</ul></aside></div>'
+    ),
+    "commented out": (
+        f"<!--<ul>{DATED_OTHERS}</ul>--><div>@</div><div style='display:none'><ul>{DATED_OTHERS}</ul></div>"
+    ),
 }
 
 

@@ -10,7 +10,9 @@ from tests.lists.pages import OTHERS, ROW, SITE, SUMMARY, URL, framed, item, row
 
 LIST = framed(f'<ul class="lb">{rows(ROW, 8)}</ul>', "dated column")
 NOTICE = f"""<title>关于桶装水抽检的通告</title><h1>关于桶装水抽检的通告</h1><p>发布时间：2025-02-03 来源：监管科</p>
-    <div><p>{SUMMARY * 3}</p><p>特此通告，\x1b[31m请各单位知悉并遵照执行。</p><p><a href="/f/1.xlsx">不合格产品信息</a></p></div>"""
+    <div><p>{SUMMARY * 3}</p>
+    <p>特此通告，\x1b[31m请各单位知悉并遵照执行。</p>
+    <p><a href="/f/1.xlsx">不合格产品信息</a></p></div>"""
 
 
 @pytest.fixture
