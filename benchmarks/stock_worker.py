@@ -1,4 +1,4 @@
-"""A stock scrapy-redis worker, for the fault benchmark: it fetches a list of URLs and notes each one that it finishes."""
+"""A stock scrapy-redis worker, for the fault benchmark: it fetches a list of URLs and notes each that it finishes."""
 
 import os
 from pathlib import Path

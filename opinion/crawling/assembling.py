@@ -17,7 +17,6 @@ from opinion.extraction.page import parse_page
 from opinion.frontier.base import State
 from opinion.model import CHINA, Document, Reason, wall_clock
 from opinion.scoring.leads import Lead, url_key
-from opinion.scoring.page import is_stale
 from opinion.sources.protocol import Fetch, Fetched, FetchFailed
 from opinion.text.dates import parse_date
 
@@ -37,17 +36,13 @@ async def assemble(run: Run, item: Any) -> Document:
 
 
 async def _from_page(run: Run, item: PageItem) -> Document:
-    if item.article.problem:
-        raise Filtered(item.article.problem)
+    if item.reason:
+        raise Filtered(item.reason, item.scored)
     document = document_of(run, item.article, item.lead)
-    # An off-topic or old page is about to be filtered, and is worth no more fetches.
-    if item.on_topic and not is_stale(document.published, run.clock(), run.topic):
-        await _join_parts(run, document, item)
-        files = [
-            (link.anchor, await _attachment(run, link.url, item.lead))
-            for link in attachments.attachment_links(item.page)
-        ]
-        document.body = attachments.with_attachments(document.body, [(name, text) for name, text in files if text])
+    await _join_parts(run, document, item)
+    links = attachments.attachment_links(item.page)
+    files = [(link.anchor, await _attachment(run, link.url, item.lead)) for link in links]
+    document.body = attachments.with_attachments(document.body, [(name, text) for name, text in files if text])
     return document
 
 
@@ -76,7 +71,7 @@ async def _attachment(run: Run, url: str, lead: Lead) -> str:
 
 
 async def _further(run: Run, url: str, lead: Lead, most_bytes: int | None = None) -> Fetched | None:
-    """What cannot be had after the usual attempts is left out, with its reason kept; the rest is still worth storing."""
+    """What cannot be had after the usual attempts is left out, with its reason; the rest is still worth storing."""
     try:
         reply = await fetch(run, Fetch(url), seed=lead.seed, most_bytes=most_bytes)
     except FetchFailed as failure:

@@ -16,6 +16,7 @@ from opinion.model import Reason
 from opinion.scoring.leads import Lead, LinkBatch, url_key
 from opinion.sources.poll import poll
 from opinion.sources.protocol import Fetch, FetchFailed, Found, PollResult, Steps
+from opinion.store.rules import find_rule
 from opinion.topics.source import Source
 from opinion.urls import host_of
 
@@ -93,6 +94,8 @@ class Polls:
         lead = Lead(url, site_weight=weight, seed=seed, source=source.name, trusted=source.on_topic)
         outputs: list[Any] = [*found.documents]
         if found.page:
+            stored = await run.in_store(find_rule, run.store, url)
+            lead.rule = vars(stored.rule) if stored else None
             outputs += read_page(run, found.page, lead, found.records)
         elif found.records:
             outputs.append(LinkBatch(lead, (), records=found.records))

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 
 from opinion.crawling.run import Run
 from opinion.extraction.article import Article, read_article
+from opinion.extraction.attachments import is_attachment
 from opinion.extraction.links import read_links
 from opinion.extraction.lists import read_list
 from opinion.extraction.page import Page
 from opinion.extraction.paging import next_page
+from opinion.extraction.rules import Rule
 from opinion.ingest import to_document
-from opinion.model import Document, Record, wall_clock
+from opinion.model import Document, Reason, Record, wall_clock
 from opinion.scoring.leads import HUBS, Lead, LinkBatch
-from opinion.scoring.page import score_document
+from opinion.scoring.page import reason_to_filter, score_document
 
 
 @dataclass
@@ -22,7 +24,8 @@ class PageItem:
     page: Page = field(repr=False)
     lead: Lead
     article: Article = field(repr=False)
-    on_topic: bool = False
+    reason: Reason | None = None  # Why no further page or attachment could make it worth keeping.
+    scored: Document | None = field(default=None, repr=False)
 
 
 @dataclass
@@ -45,16 +48,30 @@ def read_page(run: Run, page: Page, lead: Lead, records: Sequence[Record] = ()) 
     """`records` are the page's main list, if a poll has found it."""
     article = read_article(page)
     if article.problem and not records:
-        yield PageItem(page, lead, article)  # An error page's relative links would breed endless URLs.
+        yield PageItem(page, lead, article, article.problem)  # An error page's relative links would breed URLs.
     elif article.kind in ("article", "thread") and not records:
-        document = document_of(run, article, lead)
-        on_topic = score_document(document, run.topic, run.clock()).relevant or lead.trusted
-        run.aim.learn(lead, useful=lead.role not in HUBS)
-        yield LinkBatch(lead, read_links(page, run.aim.sidebars()), document.score, on_topic)
-        yield PageItem(page, lead, article, on_topic)
+        yield from _read_document(run, page, lead, article)
     else:
-        following = next_page(page)
-        if not records and (following or lead.source):
-            records = read_list(page).records
         run.aim.learn(lead, useful=lead.role in HUBS and article.kind == "index")
-        yield LinkBatch(lead, read_links(page), records=records, next_page=following)
+        yield _read_index(page, lead, records)
+
+
+def _read_document(run: Run, page: Page, lead: Lead, article: Article) -> Iterator[LinkBatch | PageItem]:
+    """The page is scored here, since its score is a part of its links' scores."""
+    document = document_of(run, article, lead)
+    judgment = score_document(document, run.topic, run.clock())
+    run.aim.learn(lead, useful=lead.role not in HUBS)
+    links = read_links(page, run.aim.sidebars())
+    others = [link for link in links if link.url != article.next_part and not is_attachment(link.url)]
+    yield LinkBatch(lead, others, document.score, judgment.relevant or lead.trusted)
+    reason = reason_to_filter(document, judgment, run.topic)
+    yield PageItem(page, lead, article, None if reason is Reason.LOW_SCORE else reason, document)
+
+
+def _read_index(page: Page, lead: Lead, records: Sequence[Record]) -> LinkBatch:
+    """Its main list is worked out only where it matters: for a source, and to decide on the next page."""
+    if not (lead.rule or lead.source or next_page(page)):
+        return LinkBatch(lead, read_links(page))
+    listing = read_list(page, rule=Rule(**lead.rule) if lead.rule else None)
+    rule = vars(listing.rule) if listing.rule else None
+    return LinkBatch(lead, read_links(page), records=records or listing.records, next_page=listing.next_page, rule=rule)

@@ -53,7 +53,7 @@ async def _compare(run: Run, lead: Lead) -> None:
     if reply.status in (404, 410, 451) or (reply.status == 200 and article.problem is Reason.NOT_FOUND):
         await run.in_store(mark_withdrawn, run.store, run.topic.name, lead.url, run.clock())
     elif reply.status == 200 and article.body:
-        document = await assemble(run, PageItem(page, lead, article, on_topic=True))
+        document = await assemble(run, PageItem(page, lead, article))
         prepare(document)
         fingerprint(document)
         screen(document, run.topic, run.clock())  # Only for its scores: a rewrite that leaves the topic is news too.

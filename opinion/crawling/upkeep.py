@@ -1,6 +1,7 @@
 """What a worker does beside fetching: renew its leases, follow the topic's edits, and take up jobs and duties."""
 
 import asyncio
+import gc
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Self
@@ -45,6 +46,9 @@ class Upkeep:
 
     def _begin(self) -> None:
         run = self.run
+        # Each page makes thousands of short-lived objects, and by default the collector would run for every 700.
+        gc.freeze()
+        gc.set_threshold(20_000)
         self._every(0.5, self._look_for_work)
         self._every(run.options.lease_seconds / 5, self._renew)
         self._every(2, run.write_verdicts)

@@ -1,4 +1,4 @@
-"""Queues, documents and source health as Prometheus metrics. They are read from the servers, so they cover all workers."""
+"""Queues, documents and source health as Prometheus metrics. Read from the servers, they cover all workers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

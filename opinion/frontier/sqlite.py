@@ -24,7 +24,6 @@ from opinion.frontier.base import (
 )
 from opinion.model import OpinionError, Outage
 
-_QUEUED = "state = 'waiting' AND timer IS NULL"
 _HOST_MEMORY = 2 * 86400
 
 
@@ -80,7 +79,8 @@ class SqliteFrontier(Frontier):
                 (state, claim, version, time, host, score, payload) = (excluded.state, ?7, ?2, ?3, ?5, ?6, ?8),
                 attempts = iif(state = 'waiting', attempts, 0), expiries = iif(state = 'waiting', expiries, 0),
                 timer = iif(?8 IS NULL, NULL, timer)
-            WHERE (?9 AND state != 'processing') OR (state IN ('waiting', 'discarded') AND (?7 > claim OR version != ?2))
+            WHERE (?9 AND state != 'processing')
+                OR (state IN ('waiting', 'discarded') AND (?7 > claim OR version != ?2))
         """
         with self._changing() as now:
             return [offer.key for offer in offers if self._sql(query, (lane, version, int(now), *offer)).rowcount]
@@ -97,8 +97,8 @@ class SqliteFrontier(Frontier):
                     self._sql("UPDATE queues SET resting = ? WHERE lane = ? AND host = ?", (later, lane, host))
                     continue
                 key, payload, attempts = self._sql(
-                    f"SELECT key, payload, attempts FROM urls INDEXED BY queued WHERE lane = ? AND host = ? AND {_QUEUED}"
-                    " ORDER BY score DESC, key DESC LIMIT 1",
+                    "SELECT key, payload, attempts FROM urls INDEXED BY queued WHERE lane = ? AND host = ? "
+                    "AND state = 'waiting' AND timer IS NULL ORDER BY score DESC, key DESC LIMIT 1",
                     (lane, host),
                 ).fetchone()
                 self._sql(

@@ -178,6 +178,7 @@ class Aim:
         parent, dates = batch.parent, dates_of(batch.records)
         lead = replace(family, url=url, role=Role.PAGER, depth=parent.depth, turns=parent.turns + 1)
         lead.source, lead.trusted, lead.site_weight = parent.source, parent.trusted, parent.site_weight
+        lead.rule = batch.rule
         lead.anchor_relevance = gain.anchor_relevance(gain_of_next_page(batch, dates, now, self.topic))
         if dates:
             lead.misses = min(lead.misses, parent.misses)  # Its dates will end this list.

@@ -11,10 +11,10 @@ USUAL_SHARE = 0.02  # Of a general list's headlines that are on any one topic ..
 TOPICAL_SHARE = 0.6  # ... and of a list given over to it.
 TOPICAL_LISTS = 0.02  # The chance that a list is such a one, with nothing else known.
 JUDGED_SHARE = 0.12  # The share for which a topic's judgments are calibrated.
-HOME_GAIN = 0.7  # A site's home page shows its latest headlines, and any channel on the topic.
+HOME_GAIN = 0.8  # A site's home page shows its latest headlines, and any channel on the topic.
 RECORDS = 20  # On a list page.
 NEIGHBOURS = 4
-POWER = 0.6  # Under 1, so that a list of ordinary promise still outranks a hopeless link on a better site.
+POWER = 0.7  # Under 1, so that a list of ordinary promise still outranks a hopeless link on a better site.
 
 
 def anchor_relevance(gain: float) -> float:

@@ -51,6 +51,7 @@ class Lead:
     depth: int = 0
     misses: int = 0  # Off-topic pages in a row before it.
     turns: int = 0  # Pages of its list before it.
+    rule: dict[str, str] | None = None  # How its list was read: the fields of an `extraction.rules.Rule`.
     redirects: list[str] = field(default_factory=list)  # The addresses that led here.
     request: dict[str, Any] | None = None  # A user's request, as `spiders.requests` packs it.
 
@@ -82,5 +83,6 @@ class LinkBatch:
     on_topic: bool = False
     records: Sequence[Record] = ()  # Its main list.
     next_page: str | None = None
+    rule: dict[str, str] | None = None
     searched: bool = False  # The records already matched one of the topic's keywords.
     fresh: bool = False  # The records have only just appeared, so they go ahead of the backlog.

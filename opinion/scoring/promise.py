@@ -11,9 +11,8 @@ from opinion.scoring.leads import HUBS, Lead, LinkBatch, Role
 from opinion.scoring.roles import folder_of, pattern_of
 from opinion.urls import host_of
 
-# The chance that an article with no date in sight is current. Beside another article it is set low, as the link
-# may yet turn up in a list, with its date.
-CURRENT_IN_A_LIST, CURRENT_ELSEWHERE = 0.8, 0.25
+# The chance that an article with no date in sight is current. The first page of a list holds its latest.
+CURRENT_IN_A_LIST, CURRENT_ELSEWHERE = 0.8, 0.45
 AGEING = 0.6  # With each page of a list.
 BESIDE_A_HIT = 0.08  # The least share expected among the links of an on-topic article.
 

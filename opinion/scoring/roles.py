@@ -29,7 +29,8 @@ _SERVICE_PATH = re.compile(
     re.IGNORECASE,
 )
 _STEP = re.compile(  # Pagers and calendars: only the one link to the next page is of use.
-    r"[\d\s\[\]/.年月日第页-]+|[上下前后]一?[页月年周日期]|[尾末]页|[<>«»‹›]+|prev(?:ious)?(?: \w+)?|next(?: \w+)?|last|first",
+    r"[\d\s\[\]/.年月日第页-]+|[上下前后]一?[页月年周日期]|[尾末]页|[<>«»‹›]+"
+    r"|prev(?:ious)?(?: \w+)?|next(?: \w+)?|last|first",
     re.IGNORECASE,
 )
 _SERIAL = re.compile(r"\d{5,}|(?=[a-f]*\d)[\da-f]{6,}|(?:[a-z\d]+-){4}", re.IGNORECASE)
