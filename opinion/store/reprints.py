@@ -15,7 +15,7 @@ from opinion.stories.groups import Groups
 from opinion.stories.proposing import likely_pairs
 from opinion.stories.wording import Wording
 
-_TEXT_FIELDS = ("topic", "title", "body", "story")
+_TEXT_FIELDS = ("topic", "title", "body", "story", "changed")
 
 
 def link(store: Store, rows: Mapping[str, Row], prints: Mapping[str, list[str]]) -> dict[str, str]:
@@ -30,10 +30,19 @@ def relink(store: Store, stories: Collection[str]) -> dict[str, str]:
     rows = {row["key"]: row for row in store.find(DOCUMENTS, {"story": In(stories)}, fields=_TEXT_FIELDS)}
     former = [pair for pair in store.find(PAIRS, {"ends": In(rows)}) if rows.keys() >= set(pair["ends"])]
     pairs = _confirmed_pairs(store, rows, {key: fingerprints(row["body"]) for key, row in rows.items()})
+    pairs += [pair for pair in former if _was_corrected(*(rows[key] for key in pair["ends"]))]
     store.add(PAIRS, pairs)
     store.delete(PAIRS, {"key": In({pair["key"] for pair in former} - {pair["key"] for pair in pairs})})
     settled = settle(store, rows)
     return {key: settled[key] for key in rows if key in settled}
+
+
+def _was_corrected(*rows: Row) -> bool:
+    """An article whose figures were put right keeps the reprints of its earlier text."""
+    if not any(row.get("changed") for row in rows):
+        return False
+    one, other = (Wording(row["title"], row["body"]) for row in rows)
+    return are_copies(one, other, corrected=True)
 
 
 def dedup(store: Store, topic: str) -> Iterator[int]:

@@ -13,7 +13,8 @@ _FEWEST_RUNS = 7  # Anyone may think of the same nine characters.
 _LONGEST_FOOTER = 300
 
 
-def are_copies(one: Wording, other: Wording) -> bool:
+def are_copies(one: Wording, other: Wording, corrected: bool = False) -> bool:
+    """`corrected`: they were copies before one was edited, so they may now differ in their facts."""
     shorter, longer = sorted((len(one.runs), len(other.runs)))
     of_the_longer = OF_THE_LONGER if shorter >= _SLOGAN else OF_THE_LONGER_SLOGAN
     needed = max(_FEWEST_RUNS, OF_THE_SHORTER * shorter, of_the_longer * longer)
@@ -25,7 +26,7 @@ def are_copies(one: Wording, other: Wording) -> bool:
         return False
     if shorter < _LONGEST_FOOTER and _share_only_a_footer(one, other):
         return False
-    return not facts_differ(one, other, alignment)
+    return corrected or not facts_differ(one, other, alignment)
 
 
 def _share_only_a_footer(one: Wording, other: Wording) -> bool:

@@ -11,7 +11,7 @@ from opinion.store.documents import document_key
 from opinion.store.schema.documents import DOCUMENTS, FINGERPRINTS, PAIRS
 from opinion.store.stories import former_ids, resolve_story, set_hidden, story_copies
 from opinion.stories.proposing import MOST_HOLDERS
-from tests.store.samples import document, prose, rows_by_id, save, stories
+from tests.store.samples import TOPIC, document, prose, rows_by_id, save, stories
 from tests.stories.test_confirmation import FACTS, NOTICE
 
 pytestmark = pytest.mark.usefixtures("backend")
@@ -97,6 +97,13 @@ def test_a_page_that_becomes_another_text_leaves_its_story(store):
     save(store, document("a", prose("other"), hours_ago=9))
     assert stories(store) == [["a"], ["b", "c"]]
     assert sorted(row["copies"] for row in store.find(DOCUMENTS, {"lead": True})) == [1, 2]
+
+
+def test_a_corrected_article_keeps_its_reprints(store):
+    save(store, document("a", NOTICE.format(**FACTS), hours_ago=9), document("b", NOTICE.format(**FACTS)))
+    save(store, document("a", NOTICE.format(**FACTS | {"count": "321"}), hours_ago=9))
+    assert list(reprints.dedup(store, TOPIC)) == [2]
+    assert stories(store) == [["a", "b"]]
 
 
 def test_a_hidden_copy_neither_leads_nor_counts(store):
