@@ -16,6 +16,11 @@ from opinion.urls import canonical
 _MOST_PARTS = 30
 
 
+def _index_key(index: Index) -> str:
+    """Saved pages that do not know their address may share a file name."""
+    return canonical(index.url) + (index.listing.records[0].title if index.url.startswith(NOWHERE) else "")
+
+
 class Spool:
     """Values in a temporary file, so that memory holds only their keys. Of two for a key, the later page's stays."""
 
@@ -55,7 +60,7 @@ class Gathering:
         for text in findings.texts:
             self._texts.put(document_key(text.document), text, text.document.first_seen.timestamp())
         for index in findings.indexes:
-            self._indexes.put(canonical(index.url), index, index.fetched.timestamp())
+            self._indexes.put(_index_key(index), index, index.fetched.timestamp())
             if index.learned and not index.url.startswith(NOWHERE):
                 self._rules[scope_of(index.url)][index.learned].append(index.url)
 

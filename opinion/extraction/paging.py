@@ -76,7 +76,12 @@ def _offers(
 
 def _leads_on(control: Element, url: str, controls: Controls, resolver: Resolver) -> bool:
     here = resolver.here
-    if domain_of(host_of(url)) != domain_of(host_of(here)) or is_disabled(control) or turns_something_else(control):
+    site = domain_of(host_of(here))  # A saved page may not know its own.
+    if (
+        (site != domain_of(host_of(url)) and not site.endswith(".invalid"))
+        or is_disabled(control)
+        or turns_something_else(control)
+    ):
         return False
     now, then = number_in(here), number_in(url)
     if now is not None and then is not None and (then == now or then <= 1 < now):

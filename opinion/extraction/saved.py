@@ -15,14 +15,14 @@ NOWHERE = "http://saved.invalid/"  # Relative links need a base, even where the 
 LARGEST_PAGE = 20 * 2**20
 
 _SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
-_HOST = re.compile(r"(?:[a-z0-9-]+\.){1,5}[a-z]{2,}(?::\d+)?")
+_HOST = re.compile(r"(?:www\.[a-z0-9.-]+|[a-z0-9.-]+\.(?:com|cn|org|net|gov|edu|int|info|tw|hk|mo|sg|uk))(?::\d+)?")
 _OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
 
 
 def saved_page(data: bytes, name: str, saved: datetime, url: str | None = None) -> Page:
     """`name` is the file's path within its folder. Its meta tag may be stale, so the bytes decide the encoding."""
     guess = from_bytes(data, cp_isolation=["utf_8", "gb18030", "cp950", "utf_16"]).best()
-    unknown = NOWHERE + quote(name)
+    unknown = NOWHERE + quote(PurePosixPath(name).name)
     page = parse_page(str(guess).encode(), unknown, "utf-8", saved) if guess else parse_page(data, unknown, None, saved)
     encoding = guess.encoding if guess else page.encoding
     return replace(page, url=url or _address_of(page, name) or unknown, encoding=encoding)

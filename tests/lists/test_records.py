@@ -54,18 +54,24 @@ def test_the_main_block_wins_however_few_its_records(frame, count):
 
 SPLITS = {
     "lists of five": f"<ul>{rows(ROW, 5)}</ul><hr><ul>{rows(ROW, 5, 5)}</ul>",
-    "around an advertisement": (f'<div class="l"><ul>{rows(ROW, 4)}</ul></div><div>'
-'<a href="http://shop.test/"><img src="a.gif"></a></div>')
-    f'<div class="l"><ul>{rows(ROW, 6, 4)}</ul></div>',
-    "by day": (f"<div><h4>2月27日</h4><ul>{rows(f'<li>{A}</li>', 3)}</ul></div>"
-f"<div><h4>2月20日</h4><ul>{rows(f'<li>{A}</li>', 7, 3)}</ul></div>"),
+    "around an advertisement": (
+        f'<div class="l"><ul>{rows(ROW, 4)}</ul></div><div><a href="http://shop.test/"><img src="a.gif"></a></div>'
+        f'<div class="l"><ul>{rows(ROW, 6, 4)}</ul></div>'
+    ),
+    "by day": (
+        f"<div><h4>2月27日</h4><ul>{rows(f'<li>{A}</li>', 3)}</ul></div>"
+        f"<div><h4>2月20日</h4><ul>{rows(f'<li>{A}</li>', 7, 3)}</ul></div>"
+    ),
     "pinned box": f'<div class="top"><p><b>[置顶]</b>{rows(A, 1)}</p></div><ul>{rows(ROW, 9, 1)}</ul>',
     "pinned list": f'<ul class="zd">{rows(f"<li><i>置顶</i>{A}</li>", 2)}</ul><ul class="lb">{rows(ROW, 8, 2)}</ul>',
     "pinned list in the list": f'<ul><li class="top-list"><ul>{rows(ROW, 2)}</ul></li>{rows(ROW, 8, 2)}</ul>',
-    "pinned rows of another shape": (f"<ul>{rows(f'<li class=t><div><img src=t.png><h3>{A}</h3><p>{{s}}</p></div></li>', 2)}"
-f"{rows(ROW, 8, 2)}</ul>"),
-    "lead story": (f"<div>{rows(f'<div class=big><h2>{A}</h2><p>{{s}}</p><i>{{d:%Y-%m-%d}}</i></div>', 1)}"
-f"<ul>{rows(ROW, 9, 1)}</ul></div>"),
+    "pinned rows of another shape": (
+        f"<ul>{rows(f'<li><div><h3>{A}</h3><p>{{s}}</p></div></li>', 2)}{rows(ROW, 8, 2)}</ul>"
+    ),
+    "lead story": (
+        f"<div>{rows(f'<div class=big><h2>{A}</h2><p>{{s}}</p><i>{{d:%Y-%m-%d}}</i></div>', 1)}"
+        f"<ul>{rows(ROW, 9, 1)}</ul></div>"
+    ),
     "pinned table": f"<table class=a>{rows(f'<tr><td><img alt=置顶 src=t.gif></td><td>{A}</td></tr>', 2)}</table>"
     f"<table class=b>{rows(f'<tr><td></td><td>{A}</td></tr>', 8, 2)}</table>",
     "grid": "<table>"
@@ -75,8 +81,9 @@ f"<ul>{rows(ROW, 9, 1)}</ul></div>"),
         f"<div class=row>{rows(f'<div class=col><h3>{A}</h3></div>', count, start)}</div>"
         for start, count in [(0, 3), (3, 3), (6, 3), (9, 1)]
     ),
-    "later pages hidden": (f'<div id="p1"><ul>{rows(ROW, 5)}</ul></div>'
-f'<div id="p2" style="display:none"><ul>{rows(ROW, 5, 5)}</ul></div>'),
+    "later pages hidden": (
+        f'<div id="p1"><ul>{rows(ROW, 5)}</ul></div><div id="p2" style="display:none"><ul>{rows(ROW, 5, 5)}</ul></div>'
+    ),
     "half in a script": f'<ul>{rows(ROW, 5)}<script type="text/template">{rows(ROW, 5, 5)}</script></ul>',
     "unclosed wrappers": f"<div>{rows(f'<div class=row>{A}<span>{{d:%Y-%m-%d}}</span>', 10)}" + "</div>" * 11,
     "repeated pinned row": f"<ul>{rows(ROW, 1)}{rows(ROW, 10)}</ul>",
@@ -116,7 +123,7 @@ def test_an_english_blog():
         '<article class="post tag-sidebar category-related"><h2><a href="/'
         '{0}-levels-keep-rising/">{0} levels keep rising, study finds</a></h2>'
         '<div>Posted on <a href="/2025/02/">February {1}, 2025</a> by <a href="/author/sam">A staff writer of this site</a>'
-        '</div></article>'
+        "</div></article>"
     )
     posts = "".join(post.format(name, 20 - n) for n, name in enumerate(["Sea", "Carbon", "Methane"]))
     recent = links("old", [f"An older post about something else, part {n}" for n in range(8)])
@@ -135,8 +142,10 @@ def test_an_english_blog():
 
 
 def test_a_short_headline_wins_where_the_others_stand():
-    row = ('<tr><td><a href="/topic/{}">{}</a></td><td><a href="/home/'
-'{}">一位不愿透露姓名的同学</a></td><td>2025-02-01</td></tr>')
+    row = (
+        '<tr><td><a href="/topic/{}">{}</a></td><td><a href="/home/'
+        '{}">一位不愿透露姓名的同学</a></td><td>2025-02-01</td></tr>'
+    )
     titles = ["急！", *OTHERS[:4]]
     html = framed(f"<table>{''.join(row.format(n, title, n) for n, title in enumerate(titles))}</table>")
     assert [record.title for record in read_list(page(html)).records] == titles
@@ -172,8 +181,10 @@ def test_a_template_with_placeholders_is_no_list():
     ],
 )
 def test_dates_of_records(beside, url, day):
-    html = (f'<ul><li><a href="{url}">关于5月3日停水的通知</a>{beside}</li>'
-'<li><a href="/a/2.html">关于暑假值班安排的通知</a></li></ul>')
+    html = (
+        f'<ul><li><a href="{url}">关于5月3日停水的通知</a>{beside}</li>'
+        '<li><a href="/a/2.html">关于暑假值班安排的通知</a></li></ul>'
+    )
     first, second = read_list(page(html)).records
     assert (first.published and first.published.date(), second.published) == (day, None)
 
@@ -182,8 +193,10 @@ def test_a_topic_chooses_between_equal_blocks_and_filters_records(tmp_path):
     (tmp_path / "water.toml").write_text('keywords = ["饮用水"]', encoding="utf-8")
     topic = opinion.load_topic(str(tmp_path / "water.toml"))
     water = [f"{place}桶装饮用水抽检发现两批次不合格产品" for place in ["东湖", "西山", "南浦", "北岭"]]
-    html = (f'<div class="a"><ul>{links("x", OTHERS[:5])}</ul></div>'
-f'<div class="b"><ul>{links("y", [*water, OTHERS[9]])}</ul></div>')
+    html = (
+        f'<div class="a"><ul>{links("x", OTHERS[:5])}</ul></div>'
+        f'<div class="b"><ul>{links("y", [*water, OTHERS[9]])}</ul></div>'
+    )
     assert [record.title for record in read_list(page(html)).records] == OTHERS[:5]
     listing = read_list(page(html), topic)
     assert ([record.title for record in listing.records], [record.title for record in listing.off_topic]) == (
