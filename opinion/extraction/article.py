@@ -1,5 +1,6 @@
 """Read a page as an article or a thread, or say what else it is."""
 
+import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -22,6 +23,7 @@ from opinion.model import Reason, Reply, wall_clock
 
 __all__ = ["Article", "extract_article", "html_text", "read_article"]
 
+_MARKUP = re.compile(r"<(?:!doctype|html|head|body|meta|title|div|p|h[1-3]|table|script|article)[\s>]", re.IGNORECASE)
 _THIN = 450  # Bytes. With less text than this, the rest may be in a script.
 _SURE_INDEX = 25  # Links to stories.
 _BEYOND_DOUBT = 4.5  # A headline's points.
@@ -46,6 +48,8 @@ def extract_article(html: bytes, url: str, encoding: str | None = None, fetched:
 
 
 def read_article(page: Page) -> Article:
+    if not _MARKUP.search(page.text):
+        return Article("other")
     outline = Outline(page)
     shown = _read_shown(outline)
     if shown.kind == "thread" or len(shown.body.encode()) >= _THIN or shown.problem not in (None, Reason.NEEDS_SCRIPTS):
@@ -126,7 +130,7 @@ def _article(outline: Outline, headline: Headline | None, title: str, text: list
 
 
 def _read_embedded(outline: Outline, shown: Article) -> Article | None:
-    embedded = find_embedded(outline)
+    embedded = find_embedded(outline, shown.body[:6] if shown.body.count("\n") or len(shown.body) > 25 else "")
     if embedded is None or embedded.size < len(shown.body.encode()) / 2:
         return None
     headline = next(iter(find_candidates(outline)), None)

@@ -53,7 +53,7 @@ def weigh(outline: Outline) -> list[float]:
 def find_core(outline: Outline, weights: list[float], headline: Headline | None) -> Core | None:
     members: dict[Box, list[int]] = defaultdict(list)
     for index, weight in enumerate(weights):
-        if weight > 0.9 and not (headline and headline.start <= index < headline.end):
+        if weight > 0.35 and not (headline and headline.start <= index < headline.end):
             members[_home(outline.lines[index])].append(index)
     cores = sorted((_core(*member, weights, headline) for member in members.items()), key=lambda core: -core.weight)
     before = [0.0, *accumulate(weight if weight >= SENTENCE else 0 for weight in weights)]

@@ -75,7 +75,7 @@ def _around(outline: Outline, headline: Headline | None, text: range) -> Iterato
     for index in below:
         if index > text.start and is_prose(lines[index - 1]) and not is_dateline(lines[index]):
             break
-        for printed in _in_line(outline, index, anchor, 4.5 - 0.08 * (index - anchor), headline):
+        for printed in _in_line(outline, index, anchor, 4.5 - 0.15 * (index - anchor), headline):
             settled = settled or (printed.stamp.complete and printed.points > 5)
             yield printed
     if settled:

@@ -35,10 +35,9 @@ def _is_whole(outline: Outline, column: Box, headline: Headline) -> bool:
     """Whether the column has text, links or pictures, and is not just a header above a short body."""
     if column.tag == "header":
         return False
-    others = [*outline.lines[column.start : headline.start], *outline.lines[headline.end : column.end]]
-    if sum(map(is_headline_link, others)) >= _SHORTEST_LIST:
-        return True
     below = outline.lines[headline.end : column.end]
     if any(not is_dateline(line) and (is_prose(line) or line.text.endswith("。")) for line in below):
+        return True
+    if sum(map(is_headline_link, outline.lines[column.start : column.end])) >= _SHORTEST_LIST:
         return True
     return len(below) < 4 and next(column.element.iter("img", "video"), None) is not None

@@ -21,6 +21,7 @@ _TAG_POINTS = {"h1": 2.5, "h2": 1.5, "h3": 1.0, "h4": 0.7, "h5": 0.5, "h6": 0.5}
 _LONGEST = 90
 _LOOK_BACK = 14
 _MOST_CANDIDATES = 30
+_CERTAIN = 9
 _CONVINCING = 7.5
 
 
@@ -35,13 +36,17 @@ class Headline(NamedTuple):
 def find_candidates(outline: Outline) -> list[Headline]:
     """Lines that repeat the head's title, are the main heading, or stand above a dateline; likeliest first."""
     written = outline.titles.written
-    places = (
+    places = [
         index
         for index, line in enumerate(outline.lines)
         if (line.text[:5] in written or line.text[-5:] in written or line.box.tag == "h1")
         and (1 if not line.linked else 5) < line.size < _LONGEST
-    )
-    found = {index: _judge(outline, index) for index in islice(places, _MOST_CANDIDATES)}
+    ]
+    found: dict[int, Headline] = {}
+    for index in sorted(places, key=lambda index: _is_unpromising(outline.lines[index]))[:_MOST_CANDIDATES]:
+        found[index] = _judge(outline, index)
+        if found[index].points > _CERTAIN and found[index].agrees:
+            break
     if not any(headline.points > _CONVINCING for headline in found.values()):
         found |= {index: _judge(outline, index) for index in islice(_above_datelines(outline), 6) if index not in found}
     return sorted((headline for headline in found.values() if headline.points > 2), key=lambda one: -one.points)
@@ -64,6 +69,10 @@ def choose_headline(outline: Outline, known: list[Headline], text_start: int) ->
     others = [_judge(outline, index) for index in near if _could_be_one(lines[index])]
     best = max([*known, *others], key=points, default=None)
     return best if best and points(best) >= 1.5 else None
+
+
+def _is_unpromising(line: Line) -> bool:
+    return line.size < 6 or (line.linked > 0 and line.box.tag not in _TAG_POINTS)
 
 
 def _could_be_one(line: Line) -> bool:

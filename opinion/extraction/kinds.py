@@ -12,7 +12,8 @@ from opinion.extraction.teasers import is_headline_link, is_led_by_link, row_aro
 _SERVICE_TITLE = re.compile(
     r"[关關][于於](?:我[们們]|本[站网])|[联聯][系絡繫](?:我[们們]|方式)|(?:版权|法律|免责|网站|隐私)(?:声明|政策|条款|保护)|广告(?:服务|合作|刊例)|[网網]站地[图圖]"
     r"|(?:用户|服务|使用)(?:协议|条款)|帮助中心|友情链接|加入我们|意见反馈"
-    r"|about(?: us)?|contact(?: us)?|privacy(?: policy| notice)?|terms (?:of (?:use|service)|and conditions)|cookie policy|site ?map",
+    r"|about(?: us)?|contact(?: us)?|privacy(?: policy| notice)?"
+    r"|terms (?:of (?:use|service)|and conditions)|cookie policy|site ?map",
     re.IGNORECASE,
 )
 _FRONT_PAGE = re.compile(r"https?://[^/]+/?(?:(?:index|default)\.\w+)?")

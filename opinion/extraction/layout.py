@@ -11,7 +11,10 @@ _BLOCK_TAGS = (
     " form h1 h2 h3 h4 h5 h6 header hgroup legend li main marquee menu nav ol p pre section summary table tbody td"
     " tfoot th thead tr ul"
 )
-_UNSEEN_TAGS = "button canvas iframe noframes noscript option rp rt script style svg template textarea title video"
+_UNSEEN_TAGS = (
+    "button canvas iframe img input link meta noframes noscript option rp rt script style svg template textarea title"
+    " video"
+)
 _ROLES = {
     **dict.fromkeys(_BLOCK_TAGS.split(), _BLOCK),
     **dict.fromkeys(_UNSEEN_TAGS.split(), _SKIP),
@@ -82,37 +85,39 @@ def read_lines(root: etree._Element) -> list[Line]:
         if box.tag == "pre":
             lines.extend(Line(" ".join(row.split()), [row], 0.0, box) for row in raw.splitlines() if row.strip())
         elif text := " ".join(raw.split()):
-            linked = 0.0 if not in_links else 1.0 if len(in_links) == len(pieces) else _share(in_links, pieces)
+            linked = 0.0 if not in_links else 1.0 if in_links[0] == text else _share(in_links, text)
             lines.append(Line(text, pieces, linked, box))
         pieces = []
         in_links.clear()
 
     def visit(element: etree._Element, box: Box, in_link: bool) -> None:
-        if (text := element.text) and (pieces or not text.isspace()):
-            pieces.append(text)
-            if in_link:
-                in_links.append(text)
-        for child in element[:]:
+        for child in element:
             tag: str = child.tag  # type: ignore[assignment]
             role = role_of_tag(tag)
-            if role is _BLOCK:
+            if role is _BREAK:
                 if pieces:
                     end_line(box)
-                inner = Box(child, tag, box, len(lines))
-                visit(child, inner, in_link)
-                if pieces:
-                    end_line(inner)
-                inner.end = len(lines)
-            elif role is _LINK:
-                first = len(lines)
-                visit(child, box, in_link or child.get("href") is not None)
-                if len(lines) > first + 1:
-                    _unlink_if_unclosed(lines[first:])
-            elif role is _BREAK:
-                if pieces:
-                    end_line(box)
-            elif role is None or (role is _STYLED and not ((style := child.get("style")) and _hides(style, child))):
-                visit(child, box, in_link)
+            elif role is not _SKIP and not (role is _STYLED and (style := child.get("style")) and _hides(style, child)):
+                inner, linked = box, in_link
+                if role is _BLOCK:
+                    if pieces:
+                        end_line(box)
+                    inner = Box(child, tag, box, len(lines))
+                elif role is _LINK:
+                    linked = in_link or child.get("href") is not None
+                if (text := child.text) and (pieces or not text.isspace()):
+                    pieces.append(text)
+                    if linked:
+                        in_links.append(text)
+                if len(child):
+                    first = len(lines)
+                    visit(child, inner, linked)
+                    if role is _LINK and len(lines) > first + 1:
+                        _unlink_if_unclosed(lines[first:])
+                if role is _BLOCK:
+                    if pieces:
+                        end_line(inner)
+                    inner.end = len(lines)
             if (text := child.tail) and (pieces or not text.isspace()):
                 pieces.append(text)
                 if in_link:
@@ -126,10 +131,10 @@ def read_lines(root: etree._Element) -> list[Line]:
     return lines
 
 
-def _share(linked: list[str], pieces: list[str]) -> float:
+def _share(linked: list[str], text: str) -> float:
     """The bars and blanks between links are not text of the line's own."""
-    in_links = len("".join("".join(linked).split()).encode())
-    worded = len("".join("".join(pieces).split()).encode().translate(None, b"|>-/"))
+    in_links = len("".join(linked).encode().translate(None, b" \t\r\n"))
+    worded = len(text.encode().translate(None, b" |>-/"))
     return in_links / worded if in_links < worded else 1.0
 
 

@@ -17,9 +17,9 @@ _DIALOG_WORDS = re.compile(r"您|确定|取消|扫[码描一]|登录|\b(?:[Yy]ou
 class Outline:
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.lines = read_lines(page.root)
         self.metadata = Metadata(page.root)
         self.titles = Titles(self.metadata)
+        self.lines = read_lines(page.root)
         self.tables: dict[Box, Box | None] = {}  # For each box met so far, the table of data around it.
         self._roles: dict[Box, Role] = {}
         self._asides: dict[Box, Box | None] = {}

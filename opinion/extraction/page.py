@@ -1,16 +1,18 @@
 """A page, decoded and parsed once. Readers share its tree and must not change it."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from html import escape
+from typing import cast
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 # Browsers read on after these; libxml2 drops the rest of the page, or closes every open element.
-_DOCUMENT_END = re.compile(rb"</(?:html|body|HTML|BODY|Html|Body)\s*>")
+_DOCUMENT_END = re.compile(rb"</[hbHB](?:tml|ody|TML|ODY)\s*>")
 _MAX_DEPTH = 200  # libxml2 gives up at 256, which also keeps recursive readers within Python's stack.
 
 
@@ -26,16 +28,22 @@ class Page:
 def parse_page(html: bytes, url: str, encoding: str | None, fetched: datetime) -> Page:
     """`encoding` is the charset of the HTTP header, if it has one. Any bytes give a page; its tree has no comments."""
     codec, text = html_to_unicode(f"text/html; charset={encoding}" if encoding else None, html, url=url)
-    return Page(url, text, codec, parse_html(text), fetched)
+    sound = codec == "utf-8" and "\ufffd" not in text
+    return Page(url, text, codec, _parse(html.removeprefix(BOM_UTF8)) if sound else parse_html(text), fetched)
 
 
 def parse_html(text: str) -> etree._Element:
     """The tree of a document or a fragment."""
-    markup = _DOCUMENT_END.sub(b"", text.encode(errors="replace").replace(b"\0", b""))
+    return _parse(text.encode(errors="replace"))
+
+
+def _parse(utf8: bytes) -> etree._Element:
+    markup = _DOCUMENT_END.sub(b"", utf8.replace(b"\0", b""))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     root = etree.fromstring(markup, parser)
     if parser.error_log.filter_from_fatals():
-        shallow = etree.fromstring(markup, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Flattener()))
+        flattener = cast("etree.ParserTarget[bytes]", _Flattener())
+        shallow = etree.fromstring(markup, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=flattener))
         root = etree.fromstring(shallow, etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False))
     return etree.Element("html") if root is None else root
 

@@ -20,10 +20,12 @@ from opinion.extraction.roles import Role
 from opinion.extraction.tables import cell_of, table_around
 
 _POINTER = re.compile(
-    r"\W{0,3}(?:(?:相关|推荐|延伸)(?:阅读|新闻|报道|链接)|(?i:read (?:more|also|next)|related(?: \w+)?|see (?:also|more)"
-    r"|also read|watch|more))\s?[：:]|(?i:(?:sign up|subscribe) (?:for|to|now|here)|follow (?:us|@|\w+ (?:\w+ )?on))"
+    r"\W{0,3}(?:(?:相关|推荐|延伸)(?:阅读|新闻|报道|链接)|(?i:read (?:more|also|next)|related(?: \w+)?"
+    r"|see (?:also|more)|also read|watch|more))\s?[：:]"
+    r"|(?i:(?:sign up|subscribe) (?:for|to|now|here)|follow (?:us|@|\w+ (?:\w+ )?on))"
     r"|.{0,20}(?:点击(?:上方|下方|蓝字|进入|查看更多)|长按.{0,8}二维码|扫[描码].{0,12}(?:关注|下载)|返回搜狐|更多精彩"
-    r"|(?:打开|下载).{0,10}(?:APP|App|app|客户端)|登录后.{0,6}(?:评论|留言))|[Cc]lick here|[【\[(（]?(?:广告|推广)[】\])）:：]"
+    r"|(?:打开|下载).{0,10}(?:APP|App|app|客户端)|登录后.{0,6}(?:评论|留言))|[Cc]lick here"
+    r"|[【\[(（]?(?:广告|推广)[】\])）:：]"
 )
 _ATTACHMENT = re.compile(r"附\s?件|.*\.(?:xlsx?|docx?|pdf|wps|zip|rar)\b", re.IGNORECASE)
 _PICTURE_CREDIT = re.compile(r"(?:^|\()(?:Image|Photo|Picture|Credit)s?(?: credit| by|:)[^()]{2,50}\)?$")

@@ -3,7 +3,8 @@
 import re
 
 from opinion.extraction.outline import Outline
-from opinion.extraction.paging import next_page
+from opinion.extraction.paging import find_pager
+from opinion.extraction.resolving import Resolver
 from opinion.urls import canonical
 
 _PAGER = re.compile(r"[下后後]一?[页頁]|(?:^|[\s\[第])2(?:$|[\s\]页])|\b[Nn]ext\b|^\W*1\W*2")
@@ -18,10 +19,14 @@ def next_part(outline: Outline, text_end: int) -> str | None:
     """Only an address that continues this one counts: a last page often calls another article its "next page"."""
     page = outline.page
     nearby = outline.lines[max(text_end - 2, 0) : text_end + _REACH]
-    scripted = any("createPageHTML" in script for script in outline.metadata.scripts)
-    if not scripted and not any(line.linked and _PAGER.search(line.spaced) for line in nearby):
+    pager = next((line.box for line in nearby if line.linked and _PAGER.search(line.spaced)), None)
+    if pager:
+        around = (pager.parent or pager).element
+    elif any("createPageHTML" in script for script in outline.metadata.scripts):
+        around = page.root
+    else:
         return None
-    following = next_page(page)
+    following = find_pager(around, Resolver(page)).next_page
     return following if following and _continues(canonical(page.url), canonical(following)) else None
 
 

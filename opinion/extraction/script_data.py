@@ -1,6 +1,7 @@
 """An article that a page carries as data for its scripts, read without running them."""
 
 import html
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from opinion.extraction.page import parse_html
 from opinion.extraction.published import PUBLISHED_KEY, full_date
 
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
-_TOKEN = re.compile(rf"(?P<token>{_STRING}|[\w$]++)(?P<assigned>\s*+[:=(])?|[{{}}]", re.DOTALL)
+_TOKEN = re.compile(rf"(?P<token>{_STRING}|[\w$]++)(?P<assigned>\s*+[:=(])?|[{{}}]|\\.", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))", re.DOTALL)
 _HOLDS_TEXT = re.compile(r"。|\\u3002|%E3%80%82|%5Cu3002|[a-z]{3}\. [A-Z]|/p(?:>|\\u003|\\x3|&gt)")
 _MARKUP = re.compile(r"<(?:p|div|br|section|span|h\d|table)\b", re.IGNORECASE)
@@ -48,8 +49,11 @@ class _Value(NamedTuple):
     objects: tuple[tuple[int, str], ...]  # Those around it, outermost first: a serial number and the key of each.
 
 
-def find_embedded(outline: Outline) -> Embedded | None:
-    found = [_in_script(script, outline) for script in outline.metadata.scripts if _HOLDS_TEXT.search(script)]
+def find_embedded(outline: Outline, opening: str) -> Embedded | None:
+    """`opening` is the start of the text, if the page shows that much; data without it is some other story."""
+    spellings = (opening, json.dumps(opening)[1:-1])
+    scripts = [script for script in outline.metadata.scripts if any(spelling in script for spelling in spellings)]
+    found = [_in_script(script, outline) for script in scripts if _HOLDS_TEXT.search(script)]
     attributes = cast("list[str]", _DATA_ATTRIBUTES(outline.page.root))
     found += [_in_script(data, outline) for data in attributes if data.startswith("{") and _HOLDS_TEXT.search(data)]
     for element in outline.page.root.iter("textarea", "template", "noscript"):
@@ -71,7 +75,7 @@ def _in_script(script: str, outline: Outline) -> Embedded | None:
     size, markup, body = max((_prose_size(markup) * _credence(value, markup), markup, value) for markup, value in texts)
 
     def nearest(key: re.Pattern[str]) -> list[str]:
-        """Values in the body's own object, then around it, then in its only child that has one; never another story's."""
+        """Values in the body's own object, around it, or in just one of its children; never another story's."""
         named = [value for value in values if key.fullmatch(value.key)]
         own = [value for value in named if value.objects == body.objects[: len(value.objects)]]
         within = [value for value in named if value.objects and value.objects[:-1] == body.objects]
@@ -87,10 +91,12 @@ def _values(script: str, serials: Iterator[int], outer: tuple[tuple[int, str], .
     objects, key = outer, ""
     for found in _TOKEN.finditer(script):
         token = found["token"]
-        if token is None:
+        if found[0] in ("{", "}"):
             opens = found[0] == "{"
             key = key if opens or not objects else objects[-1][1]
             objects = (*objects[-30:], (next(serials), key)) if opens else objects[:-1]
+        elif token is None:
+            continue
         elif found["assigned"]:
             key = key if token in ("parse", "decodeURIComponent", "unescape", "JsDecode") else token.strip("\"'")
         elif token[0] in "\"'`":
@@ -124,7 +130,7 @@ def _texts(values: list[_Value]) -> Iterator[list[_Value]]:
         if value.text.count("/p") > 1 or value.text.count("\n") > 1:
             yield [value]
         elif len(value.text) > 3 and (" " in value.text or not value.text.isascii()):
-            runs[value.key, value.objects[:-1], value.objects[-1][1] if value.objects else ""].append(value)
+            runs[value.key, *(key for _, key in value.objects)].append(value)
     titled = {value.objects for value in values if _TITLE_KEY.fullmatch(value.key)}
     for run in runs.values():
         if len({value.objects for value in run} & titled) < 2:  # Otherwise they are the teasers of a list.

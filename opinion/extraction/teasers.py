@@ -20,14 +20,16 @@ def row_around(line: Line, main: int | None) -> Box | None:
     for box in line.box.outwards():
         if box.end - box.start > _LONGEST_ROW or (main is not None and box.holds(main)):
             break
-        if box.tag not in ("p", "td") and box.element.find(".//a") is not None and _has_like_neighbours(box.element):
+        if box.tag not in ("p", "td") and next(box.element.iter("a"), None) is not None and _has_like_neighbours(box):
             return box
     return None
 
 
 def is_headline_link(line: Line) -> bool:
     """Unlike a menu, it is one long link and not many short ones."""
-    return is_story_link(line) and any(len(piece.strip().encode()) >= _SHORTEST_HEADLINE for piece in line.pieces)
+    if not is_story_link(line):
+        return False
+    return len(line.pieces) == 1 or any(len(piece.strip().encode()) >= _SHORTEST_HEADLINE for piece in line.pieces)
 
 
 def is_led_by_link(lines: list[Line], index: int, headline: range) -> bool:
@@ -39,13 +41,14 @@ def is_led_by_link(lines: list[Line], index: int, headline: range) -> bool:
     return False
 
 
-def _has_like_neighbours(element: etree._Element) -> bool:
-    before, after = element.itersiblings(element.tag, preceding=True), element.itersiblings(element.tag)
+def _has_like_neighbours(box: Box) -> bool:
+    element = box.element
+    before, after = element.itersiblings(box.tag, preceding=True), element.itersiblings(box.tag)
     names = set(element.get("class", "").split())
     alike = [
         sibling
         for sibling in chain(islice(before, _NEIGHBOURS), islice(after, _NEIGHBOURS))
-        if element.tag in ("li", "tr")
+        if box.tag in ("li", "tr")
         or names.intersection(sibling.get("class", "").split())
         or (not names and not sibling.get("class") and _shape(sibling) == _shape(element))
     ]

@@ -27,6 +27,7 @@ _FORUM_NAME = re.compile(
     r"bbs|bbp-|forum|postbit|post_?message|(?:topic|thread|question)[-_]?(?:con|body|main)", re.IGNORECASE
 )
 _REMARK_NAME = re.compile(r"comment|reply|answer", re.IGNORECASE)
+_TIME_HINT = re.compile(r"[\d前昨刚]|ago")
 _LONGEST_SUBJECT = 180  # Bytes. A microblog has no subject: its title repeats the post itself.
 _REACH = 40
 
@@ -69,18 +70,32 @@ def read_comments(outline: Outline, after: int) -> list[Reply]:
     lines = outline.lines
     for index in range(after, min(after + 2 * _REACH, len(lines))):
         line = lines[index]
-        if line.linked > 0.5:
+        if line.linked > 0.7 or line.size > 40 or not _TIME_HINT.search(line.text) or not outline.stamps(line):
             continue
         aside = outline.aside(line.box, after - 1)
-        if (aside and outline.role(aside) is Role.COMMENTS) or is_comments_heading(line):
-            end = next(box.end for box in line.box.outwards() if box.start < after or not box.parent)
-            span = range(max(index - 2, after), end)
-            if any(outline.stamps(near) and not is_headline_link(near) for near in lines[index : min(index + 8, end)]):
-                posts = Posts(outline, span, after - 1)
-                found = posts.best(span, [])
-                genuine = found and found.signed > 0.6 and not _is_board(outline, found.boxes, range(0))
-                return posts.read(found.boxes) if found and genuine else []
+        named = aside is not None and outline.role(aside) is Role.COMMENTS
+        start = max(index - 8, after)
+        if not is_headline_link(line) and (named or any(map(is_comments_heading, lines[start:index]))):
+            around = [box for box in line.box.outwards() if box.start >= after and outline.role(box) is Role.COMMENTS]
+            whole = around[-1].parent if around else None
+            whole = whole or next(box for box in line.box.outwards() if box.start < after or not box.parent)
+            span = range(start, _end_of_comments(outline, index, whole.end) if around else whole.end)
+            posts = Posts(outline, span, after - 1)
+            found = posts.best(span, [])
+            genuine = found and found.signed > 0.6 and not _is_board(outline, found.boxes, range(0))
+            return posts.read(found.boxes) if found and genuine else []
     return []
+
+
+def _end_of_comments(outline: Outline, first: int, limit: int) -> int:
+    last = first
+    for index in range(first, limit):
+        if index > last + 8:
+            break
+        aside = outline.aside(outline.lines[index].box)
+        if aside and any(outline.role(box) is Role.COMMENTS for box in islice(aside.outwards(), 8)):
+            last = index
+    return last + 1
 
 
 def _has_forum_names(outline: Outline, core: Core | None) -> bool:
@@ -139,7 +154,8 @@ def _has_twin(outline: Outline, core: Core) -> bool:
     if named is None:
         return False
     within = lines[max(core.first - 2, 0) : min(core.last + 2, core.first + _REACH)]
-    if sum(line.size < 25 and line.box.tag not in ("p", "td") and bool(outline.stamps(line)) for line in within) > 2:
+    small = [line for line in within if line.size < 25 and line.box.tag not in ("p", "td")]
+    if len(small) > 2 and sum(bool(outline.stamps(line)) for line in small) > 2:
         return True
     name = named.element.get("class", "").split()[:1]
     after = range(named.end, min(named.end + _REACH, len(lines)))

@@ -47,7 +47,7 @@ _UNIT_SECONDS = {
 _DAYS_BACK = {"今天": 0, "今日": 0, "today": 0, "昨天": 1, "昨日": 1, "yesterday": 1, "前天": 2}
 _DIGITS = str.maketrans("〇○零ＯO一二两兩三四五六七八九", "0000012223456789")
 
-_YEAR = r"(?:19|20)\d\d"
+_YEAR = r"(?:19|20|１９|２０)\d\d"
 _MONTH = (
     r"(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z])\.?"
@@ -71,9 +71,16 @@ _FORMS = {
     "named_day": r"(昨天|前天|\byesterday\b|(?:今天|[今昨]日|\btoday)(?=,? ?(?:at |[上下]午)? ?\d\d?:\d\d|$))",
     "just_now": r"(刚刚|剛剛|\bjust now)(?![^\s|·])",
 }
-_DATE = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()), re.IGNORECASE)
-# Trying every form at every character is slow, so the search starts just before the first of these.
-_HINT = re.compile(r"[\d前昨今刚剛〇○零]|ago|day|now|九[〇一-龥]{2}年")
+_WORDED = ("day_month", "month_day", "ago", "named_day", "just_now", "republic", "numerals")
+_ANY_FORM = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()), re.IGNORECASE)
+# Trying every form at every character is slow, and most texts can hold only those that begin with a digit.
+_NUMERIC = re.compile(
+    r"(?=\d)(?:" + "|".join(f"(?P<{n}>{form})" for n, form in _FORMS.items() if n not in _WORDED) + ")"
+)
+_NUMERIC_HINT = re.compile(r"\d ?[-/.年月–－／] ?\d")
+_WORD_HINT = re.compile(
+    rf"前(?<![当目]前)|昨|今|刚|剛|民[国國]|年[一二三四五六七八九十]|ago|day|now|{'|'.join(_MONTHS)}"
+)
 _TIME = re.compile(
     r"(?:[\sT,|·@_-]|at|[(（]?(?:星期|周|週)[一二三四五六日天][)）]?){0,6}(?P<part>[上中下]午|凌晨|早上|晚上)? ?"
     r"(?P<hour>[012]?\d)[:：时時点](?P<minute>[0-5]\d)(?:[:：分](?P<second>[0-5]\d)(?:\.\d+)?秒?|分)?"
@@ -114,10 +121,13 @@ def parse_date(text: str, now: datetime, zone: tzinfo = CHINA) -> datetime | Non
 
 def find_dates(text: str, now: datetime, zone: tzinfo = CHINA) -> Iterator[Stamp]:
     """Each date in a text whose white space is single blanks. One without a year is never after `now`."""
-    hint = _HINT.search(text)
-    if not hint:
+    if _WORD_HINT.search(text.lower()):
+        matches = _ANY_FORM.finditer(text)
+    elif hint := _NUMERIC_HINT.search(text):
+        matches = _NUMERIC.finditer(text, max(hint.start() - 8, 0))
+    else:
         return
-    for found in _DATE.finditer(text, max(hint.start() - 12, 0)):
+    for found in matches:
         try:
             yield _stamp(found, now.astimezone(zone))
         except (ValueError, OverflowError):

@@ -35,14 +35,16 @@ RANKING = "".join(
 FOOTER = "服务热线每天八点至二十点有人接听，欢迎读者提供线索，也欢迎对我们的工作提出批评和建议。"
 LAYOUTS = {
     "portal": (
-        f'<div class="top">{{clock}}</div><div class="hd"><a href="/">{SITE}</a>{MENU}</div><div class="w"><div class="l">'
+        f'<div class="top">{{clock}}</div><div class="hd"><a href="/">{SITE}</a>{MENU}</div>'
+        '<div class="w"><div class="l">'
         '<h1>{title}</h1><div class="info">{dateline}</div><div class="cnt">{body}</div>{after}</div>'
         f'<div class="r"><h3>排行</h3><ul>{RANKING}</ul></div></div><div class="ft"><p>{FOOTER}</p></div>'
     ),
     "government": (
         f'<div id="t"><span>{{clock}}</span><h1>{SITE}</h1></div><div id="dh">{MENU}</div><div id="m">'
         f'<div id="z"><ul>{RANKING}</ul></div><div id="y"><div>当前位置：<a href="/">首页</a> &gt; 通知</div>'
-        '<div class="xl_bt">{title}</div><div class="xl_sj">{dateline}</div><div id="zoom">{body}</div>{after}</div></div>'
+        '<div class="xl_bt">{title}</div><div class="xl_sj">{dateline}</div>'
+        '<div id="zoom">{body}</div>{after}</div></div>'
         f'<div id="d">{FOOTER}</div>'
     ),
     "mobile": (

@@ -22,7 +22,7 @@ REMARKS = [
         f'<div class="a">{FIRST}</div><figure><img src="1.jpg"></figure><section class="b">{SECOND}</section>',
         f'<div class="lead">{TEXT[0]}</div><div class="rest"><div>{paragraphs(TEXT[1:])}</div></div>',
         f'<div class="x">{paragraphs(TEXT[:5])}</div><div class="y"><div>{TEXT[5]}</div></div>',
-        f'{FIRST}<div><h4>相关阅读</h4><ul><li><a href="/1">冷库建设补贴今起申报</a></li></ul></div><div>{SECOND}</div>',
+        f'{FIRST}<div><h4>相关阅读</h4><ul><li><a href="/1">冷库补贴今起申报</a></li></ul></div><div>{SECOND}</div>',
         f'{FIRST}<div class="more" style="display:none">{SECOND}</div><a href="javascript:;">展开全文</a>',
         f'<div style="display:none">{FIRST}{SECOND}</div><div class="loading">正在加载，请稍候…</div>',
         f'{FIRST}{SECOND}<div style="display:none"><p>即将离开本站，请注意账号安全。</p><p>确定要继续吗？</p></div>',
@@ -75,8 +75,14 @@ def test_subheadings_lists_and_short_lines_stay(layout):
     assert (article.body.splitlines(), day(article)) == (lines, "2024-03-12")
 
 
+def test_a_list_of_names_with_no_sentence(layout):
+    names = [family + given for family in "赵钱孙李周吴" for given in ("一舟", "晚", "知夏")]
+    assert read(page(layout, body="<br>".join(names))).body.splitlines() == names
+
+
 def test_the_next_article_on_the_page_is_left_out(layout):
-    other = f"<article><h1>老城区的菜市场要搬家了</h1><p>2024-03-11 07:00 来源：临川日报</p>{paragraphs(REMARKS * 3)}</article>"
+    heading = "<h1>老城区的菜市场要搬家了</h1><p>2024-03-11 07:00 来源：临川日报</p>"
+    other = f"<article>{heading}{paragraphs(REMARKS * 3)}</article>"
     article = read(page(layout, after=other))
     assert (article.title, day(article), article.body) == (TITLE, "2024-03-12", WHOLE)
 

@@ -100,7 +100,7 @@ def test_an_invitation_to_log_in_and_comment_is_no_wall(layout):
     [
         '<li><a href="/{n}">{title}</a><span>2025-09-1{n}</span></li>',
         '<li><span>[2025/09/1{n} 08:00]</span> <a href="/{n}">{title}</a></li>',
-        '<div class="item"><h2><a href="/{n}">{title}</a></h2><div>2025-09-1{n} 08:00 来源：本站</div><p>{text}</p></div>',
+        '<div><h2><a href="/{n}">{title}</a></h2><div>2025-09-1{n} 08:00 来源：本站</div><p>{text}</p></div>',
         '<h3><a href="/{n}">{title}</a></h3><p>{text}{text}</p>',
         '<li><a href="/{n}"><h3>{title}</h3><p>{text}</p><span>2025-09-1{n}</span></a></li>',
         '<div class="item"><h3>{title}</h3><span>2025-09-1{n}</span><p>{text} <a href="/{n}">[详细]</a></p></div>',

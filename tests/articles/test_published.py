@@ -7,7 +7,9 @@ import pytest
 from opinion.model import CHINA
 from tests.articles.pages import NOW, TEXT, TITLE, URL, day, document, page, paragraphs, read
 
-COMMENT = "<div><h3>网友评论</h3><div><b>小舟</b> <i>2024-04-02 10:15</i><p>希望复查的结果也能公开，让家长放心。</p></div></div>"
+COMMENT = (
+    "<div><h3>网友评论</h3><div><b>小舟</b> <i>2024-04-02 10:15</i><p>希望公开复查结果，让人放心。</p></div></div>"
+)
 CLOCKS = [
     "今天是2025年9月18日 星期四",
     "2025年9月18日 星期四",

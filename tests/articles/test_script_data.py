@@ -30,8 +30,9 @@ LINKED = {"@type": "NewsArticle", "headline": TITLE, "datePublished": "2024-03-1
         f'<script type="application/ld+json">{json.dumps(LINKED)}</script>',
         f"<script>var d = {json.dumps({**STORY, 'content': BLOCKS})}</script>",
         f"<script>var d = {json.dumps({**STORY, 'content': TEXT})}</script>",
+        f"<script>var d = {json.dumps({**STORY, 'content': [{'children': [{'text': t}]} for t in TEXT]})}</script>",
         f"<script>var d = {json.dumps({**STORY, 'content': escape(MARKUP)})}</script>",
-        f"<script>var d = {json.dumps({'msg': 'ok', 'result': {'meta': {**STORY, 'content': 0}, 'html': MARKUP}})}</script>",
+        f"<script>var d = {json.dumps({'result': {'meta': {**STORY, 'content': 0}, 'html': MARKUP}})}</script>",
         f"<script>// it's inlined\nvar doc = {{title: '{TITLE}', pubDate: 1710204060000, body: `{MARKUP}`}};</script>",
         f"<script>var title = '{TITLE}'; var pubtime = '2024-03-12'; var content = '{MARKUP}';</script>",
         f'<div id="app" data-page="{escape(json.dumps(STATE))}"></div><script src="/app.js"></script>',
@@ -73,7 +74,8 @@ def test_a_wechat_article():
     html = document(
         f'<div id="js_article"><h1 class="rich_media_title" id="activity-name"> {TITLE} </h1><div id="meta_content">'
         '<span>原创</span> <span>苏晚</span> <a id="js_name" href="javascript:void(0);">临川食安</a>'
-        '<div style="display:none"><p>功能介绍 发布临川区的食品安全消息，欢迎关注。</p></div><em id="publish_time"></em></div>'
+        '<div style="display:none"><p>功能介绍 发布临川区的食品安全消息，欢迎关注。</p></div>'
+        '<em id="publish_time"></em></div>'
         f'<div id="js_content" style="visibility: hidden;">{sections}</div><div>预览时标签不可点</div></div>'
         '<div class="weui-dialog"><p>微信扫一扫，使用小程序。</p></div>'
         "<script>var nickname = htmlDecode(\"临川食安\"); var createTime = '2024-03-12 08:41';</script>",

@@ -17,13 +17,18 @@ SAID = [
 TIMES = [datetime(2024, 3, 12, 9 + n, 5, tzinfo=CHINA) for n in range(len(SAID))]
 POSTS = {
     "tables": (
-        '<div id="post_{n}"><table><tr><td class="pls"><a href="/u/{n}">用户{n}</a><p>注册时间 2019-1-{d}</p><p>积分 {n}7</p></td>'
+        '<div id="post_{n}"><table><tr><td class="pls"><a href="/u/{n}">用户{n}</a>'
+        "<p>注册时间 2019-1-{d}</p><p>积分 {n}7</p></td>"
         '<td class="plc"><div class="pi"><em>发表于 {time}</em> <a href="?only={n}">只看该作者</a></div>'
         '<table><tr><td class="t_f" id="postmessage_{n}">{text}</td></tr></table>'
-        '<div class="sign">生活不止眼前的苟且，还有第{n}食堂的红烧肉。</div><div><a href="#r">回复</a> <a href="#j">举报</a></div>'
+        '<div class="sign">生活不止眼前的苟且，还有第{n}食堂的红烧肉。</div>'
+        '<div><a href="#r">回复</a> <a href="#j">举报</a></div>'
         "</td></tr></table></div>"
     ),
-    "cards": '<div class="floor"><div class="who"><a href="/u/{n}">用户{n}</a> <span>{time}</span></div><div class="say">{text}</div></div>',
+    "cards": (
+        '<div class="floor"><div class="who"><a href="/u/{n}">用户{n}</a> <span>{time}</span></div>'
+        '<div class="say">{text}</div></div>'
+    ),
     "time below": "<li><b>用户{n}</b><p>{text}</p><div>{d}楼 {time}</div></li>",
     "relative": (
         '<article><header><a href="/u/{n}">用户{n}</a> <time datetime="{time}">一年前</time></header>'

@@ -1,0 +1,99 @@
+"""Any bytes give a page, which holds what a browser would show."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import etree
+
+from opinion.extraction.article import extract_article, html_text, read_article
+from opinion.extraction.page import parse_page
+from tests.articles.pages import DATELINE, MENU, NOW, RANKING, TEXT, TITLE, URL, page, paragraphs
+
+QUICK = settings(max_examples=200, derandomize=True, deadline=None)
+RARE = "堃记饼家的蛋捲检出䓛，已经召回。"
+FRAGMENTS = [
+    *(f"<{tag}>" for tag in ("div", "p", "table", "tr", "td", "li", "h1", "pre", "form", "br", "header", "script")),
+    *(f"</{tag}>" for tag in ("div", "p", "table", "td", "a", "h1", "html", "script")),
+    *(f'<div class="{name}">' for name in ("comment", "content", "footer", "hidden", "title", "post")),
+    *(f"<title>{TITLE}</title>", f"<h1>{TITLE}</h1>", f"<p>{DATELINE}</p>", paragraphs(TEXT[:2]), MENU, RANKING),
+    *(
+        '<a href="http://[">',
+        '<a href="2">下一页</a>',
+        "<h3>网友评论</h3>",
+        "3小时前",
+        "02-29",
+        "2023",
+        "<img>",
+        "附件",
+    ),
+    '<script type="application/ld+json">[{"author": [], "datePublished": "2099-12-31T23:59-14:00"}]</script>',
+    '<script>d = {"content": "<p>\\ud800一段话，写在脚本里面。</p><p>另一段话，也写在脚本里面。</p>"}}}</script>',
+]
+
+
+def shown(html, encoding=None):
+    return "".join(parse_page(html, URL, encoding, NOW).root.itertext())
+
+
+@pytest.mark.parametrize("html", [b"", b" ", b"<!-- never closed", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" * 50, b"<html><bo"])
+def test_what_is_no_page_is_no_article(html):
+    article = extract_article(html, URL, None, NOW)
+    assert (article.kind, article.body, article.published) == ("other", "", None)
+
+
+@pytest.mark.parametrize(
+    ("meta", "codec", "header"),
+    [
+        ("gb2312", "gb18030", None),
+        ("utf-8", "gb18030", "gbk"),
+        ("gbk", "utf-8", "utf-8"),
+        ("gbk", "utf-8-sig", "gbk"),
+        ("utf-8", "utf-16", "utf-8"),
+        ("gbk", "gb18030", "no-such-charset"),
+        ("no-such-charset", "utf-8", None),
+        ("", "gb18030", None),
+    ],
+)
+def test_decoding(meta, codec, header):
+    html = page("portal", body=paragraphs([RARE, *TEXT]), head=f'<meta charset="{meta}">')
+    assert extract_article(html.encode(codec), URL, header, NOW).body.splitlines() == [RARE, *TEXT]
+
+
+def test_a_bad_byte_costs_only_itself():
+    assert shown("<p>前".encode() + b"\xff" + "后</p><p>下\0文</p>".encode(), "utf-8") == "前\ufffd后下文"
+
+
+def test_a_page_cut_short_keeps_what_arrived():
+    html = page("portal").encode()
+    article = extract_article(html[: html.index(TEXT[4].encode()) + 4], URL, "utf-8", NOW)
+    assert article.body.splitlines()[:4] == TEXT[:4]
+
+
+def test_text_after_the_end_tag_is_kept():
+    assert shown(b"<html><body><p>one</p></BODY></html ><p>two</p>") == "onetwo"
+
+
+@pytest.mark.parametrize("tag", ["div", "font", "table><tr><td"])
+def test_deep_nesting_is_flattened(tag):
+    html = f"<title>{TITLE}</title>{f'<{tag}>' * 3000}<h1>{TITLE}</h1><div>{paragraphs()}</div><script>a<b</script>"
+    deep = parse_page(html.encode(), URL, "utf-8", NOW)
+    assert max(len(list(element.iterancestors())) for element in deep.root.iter("p")) < 256
+    assert (deep.root.findtext(".//script"), read_article(deep).body.splitlines()) == ("a<b", TEXT)
+
+
+def test_a_fragment_becomes_paragraphs():
+    assert (
+        html_text("one <b>two</b><br>three<p>four &amp; five</p><script>six</script>") == "one two\nthree\nfour & five"
+    )
+
+
+@QUICK
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=40), st.sampled_from([URL, "https://bbs.test/thread-1.html", "?"]))
+def test_any_markup_is_read_and_left_unchanged(fragments, url):
+    soup = parse_page("".join(fragments).encode(), url, "utf-8", NOW)
+    before = etree.tostring(soup.root)
+    article = read_article(soup)
+    assert etree.tostring(soup.root) == before
+    assert article.kind in ("article", "thread") or (article.body, article.published) == ("", None)
+    assert article.problem is None or article.kind == "other"
+    assert article.published is None or article.published.tzinfo
