@@ -63,6 +63,6 @@ def _shrink_index(store: Store, topic: str, before: datetime) -> None:
     thin = [
         segment["key"]
         for segment in segments
-        if 2 * store.count(DOCUMENTS, {"key": In(member_keys(segment))}) <= segment["size"]
+        if 2 * store.count(DOCUMENTS, {"key": In(list(member_keys(segment)))}) <= segment["size"]
     ]
     rebuild(store, topic, thin)

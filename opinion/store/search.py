@@ -13,6 +13,7 @@ from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.text_lookup import Candidates
 
 _FEW = 2000  # Rows that can be looked up one by one within a page's time.
+_COMMON = 0.2  # A phrase in this share of all texts is found sooner by reading than by listing its holders.
 _OF_A_COPY = ("site", "source", "kind")  # Copies of one story differ in these, so its lead may not have them.
 _SELECTIVE = ("site", "source", "section", "places", "watched", "event")
 
@@ -118,6 +119,8 @@ def _keys(store: Store, topic: str, phrases: Phrases, filters: Filters) -> Itera
     )
     if filters.order != "rank" and not is_narrow:
         return candidates.newest_first()
+    if candidates.share() > _COMMON:
+        return listed(where)
     keys = candidates.keys()
     return listed(where | {"key": In(keys)}) if len(keys) <= _FEW else filter(keys.__contains__, listed(where))
 

@@ -7,7 +7,7 @@ proposes: a search checks each text, so an entry that is out of date does no har
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from zlib import crc32
 
 from opinion.store.base import Row
@@ -16,6 +16,7 @@ FULL = 2048
 MULTIPLIER = 0x9E3779B97F4A7C15
 HASH_BITS = 26
 LAST_LATIN = 0x24F
+_LINE = 17  # A document's key and a line end.
 
 
 def word_code(word: str) -> int:
@@ -45,8 +46,9 @@ def member_times(segment: Row) -> Sequence[float]:
     return array("d", segment["members"][: 8 * segment["size"]])
 
 
-def member_keys(segment: Row) -> list[str]:
-    return str(segment["members"][8 * segment["size"] :], "utf-8").split("\n")
+def member_keys(segment: Row, places: Iterable[int] | None = None) -> Iterator[str]:
+    keys = segment["members"][8 * segment["size"] :].decode()
+    return (keys[place * _LINE : (place + 1) * _LINE - 1] for place in places or range(segment["size"]))
 
 
 def holders(shard: bytes, token: int) -> Sequence[int]:

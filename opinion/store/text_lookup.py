@@ -40,10 +40,15 @@ class Candidates:
         self._segments = sorted(segments, key=lambda segment: -segment["newest"])
         self._since, self._until = float(period.low or "-inf"), float(period.high or "inf")
 
+    def share(self) -> float:
+        """About what part of all documents they are, going by a few segments."""
+        sample = self._segments[:: len(self._segments) // 4 + 1]
+        return sum(len(places) for _, places in self._read(sample)) / max(sum(row["size"] for row in sample), 1)
+
     def keys(self) -> set[str]:
         found = {key for _, key in self._backlog}
         for segment, places in self._read(self._segments):
-            found.update(map(member_keys(segment).__getitem__, places))
+            found.update(member_keys(segment, places))
         return found
 
     def newest_first(self) -> Iterator[str]:
@@ -62,8 +67,9 @@ class Candidates:
         yield from (key for _, key in entries)
 
     def _entries(self, segment: Row, places: set[int]) -> Iterator[tuple[float, str]]:
-        times, keys = member_times(segment), member_keys(segment)
-        return ((-times[place], keys[place]) for place in sorted(places) if self._since <= times[place] < self._until)
+        times = member_times(segment)
+        if within := [place for place in sorted(places) if self._since <= times[place] < self._until]:
+            yield from zip((-times[place] for place in within), member_keys(segment, within), strict=True)
 
     def _read(self, segments: Sequence[Row]) -> Iterator[tuple[Row, set[int]]]:
         sizes = {segment["key"]: segment["size"] for segment in segments}
