@@ -17,9 +17,10 @@ from benchmarks.common import SHARED, cpu_time, print_table, read_jsonl
 from opinion import extract_list
 from opinion.extraction.links import read_links
 from opinion.extraction.lists import read_list
-from opinion.extraction.page import parse_page
+from opinion.extraction.page import parse_html, parse_page
 from opinion.extraction.rules import Rule, apply_rule, select
 from opinion.model import CHINA
+from tests.lists import pages as synthetic
 
 sys.path.append(str(SHARED / "corpus"))
 import score_pages
@@ -97,6 +98,41 @@ def accuracy(pages):
     print_table(["Extractor", "Pages", "Records F1", "Next page", "CPU ms a page"], rows)
 
 
+def in_place_of_articles(rows, count, pager):
+    """One real article page a site, with a synthetic list where its text was, amid its own menus and sidebars."""
+    for gold, html in {gold["site"]: (gold, html) for gold, html in load("articles") if gold.get("body")}.values():
+        page, body = parsed(gold, html), "".join(gold["body"].split())
+        ends = body[len(body) // 4 :][:8], body[len(body) * 3 // 4 :][:8]
+        texts = {node: "".join("".join(node.itertext()).split()) for node in page.root.iter("div", "td", "article")}
+        if holders := [node for node, text in texts.items() if all(end in text for end in ends)]:
+            holder = min(holders, key=lambda node: len(texts[node]))
+            wrapper, row = rows
+            markup = wrapper.format(synthetic.rows(row, count)) + synthetic.PAGER * pager
+            holder.text, holder[:] = None, list(parse_html(f"<body>{markup}").find("body"))
+            etree.strip_elements(page.root, "base")
+            records = [{"url": url} for url in synthetic.urls(count)]
+            yield rewritten({"id": gold["id"], "url": synthetic.URL, "records": records}, page)
+
+
+def amid_real_furniture():
+    dated, undated = synthetic.LAYOUTS["plain"], ("<ul>{}</ul>", f"<li>{synthetic.A}</li>")
+    kinds = {
+        "15 dated, with a pager": (dated, 15, True),
+        "15 dated, no pager": (dated, 15, False),
+        "15 undated, with a pager": (undated, 15, True),
+        "2 dated, with a pager": (dated, 2, True),
+    }
+    extractors, rows = {"opinion": ours, **peers()}, []
+    for name, kind in kinds.items():
+        cases = list(in_place_of_articles(*kind))
+        golds = [gold for gold, _ in cases]
+        answers = ([{"id": gold["id"], **work(gold, html)} for gold, html in cases] for work in extractors.values())
+        rows.append(
+            [name, len(cases), *(score_pages.score(golds, found)["records"]["macro"]["f1"] for found in answers)]
+        )
+    print_table(["Records F1 for a list of", "Sites", *extractors], rows)
+
+
 def speed(pages):
     from scrapy.http import HtmlResponse
     from scrapy.linkextractors import LinkExtractor
@@ -135,5 +171,6 @@ def growth():
 
 if __name__ == "__main__":
     accuracy(corpus := load("lists"))
+    amid_real_furniture()
     speed(corpus)
     growth()

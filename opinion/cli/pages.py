@@ -39,6 +39,8 @@ def load_page(name: str, url: str | None, config: Config, fetched: datetime | No
         raise OpinionError(
             f"{name} cannot be read ({cause}). Give a saved page, or an address starting with http."
         ) from None
+    if not data:
+        raise OpinionError(f"{name} is empty. Save the page again.")
     if len(data) > LARGEST_PAGE:
         raise OpinionError(f"{name} is larger than {LARGEST_PAGE // 2**20} MB. For an archive, use opinion batch.")
     if office.is_known(data):

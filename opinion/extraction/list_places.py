@@ -23,7 +23,7 @@ _ASIDE_NAME = re.compile(
 )
 _WRAPPER_NAME = re.compile(r"(?:has|with|no|without)[-_]\w+|\w*inside\w*|\S*[-_]wrap\b", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_LOADING = re.compile(r".{0,6}(?:正在加载|加载中|載入中|loading)", re.IGNORECASE)
+_LOADING = re.compile(r".{0,6}(?:正在加载|加载中|載入中|loading).{0,10}", re.IGNORECASE)
 _TRAIL = re.compile(r"(?:当前|當前|您的|现在的?|所在的?)位置|^you are here", re.IGNORECASE)
 _COUNT = re.compile(r"共\s*\d+\s*[条條页頁篇]|第\s*\d+\s*/\s*\d+\s*[页頁]|\d[\d,]* results")
 _EMPTY = re.compile(
@@ -54,7 +54,7 @@ def _any_hidden(elements: Iterable[Element]) -> bool:
 
 
 def _is_loading_note(element: Element | None) -> bool:
-    return element is not None and len(element) < 3 and _LOADING.match(" ".join(pieces(element))) is not None
+    return element is not None and len(element) < 3 and _LOADING.fullmatch(" ".join(pieces(element))) is not None
 
 
 class Places:

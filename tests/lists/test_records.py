@@ -121,8 +121,8 @@ def test_search_results_of_different_shapes_give_one_link_each():
 def test_an_english_blog():
     post = (
         '<article class="post tag-sidebar category-related"><h2><a href="/'
-        '{0}-levels-keep-rising/">{0} levels keep rising, study finds</a></h2>'
-        '<div>Posted on <a href="/2025/02/">February {1}, 2025</a> by <a href="/author/sam">A staff writer of this site</a>'
+        '{0}-levels-keep-rising/">{0} levels keep rising</a></h2>'
+        '<div>Posted on <a href="/2025/02/">February {1}, 2025</a> by <a href="/author/sam">A staff writer here</a>'
         "</div></article>"
     )
     posts = "".join(post.format(name, 20 - n) for n, name in enumerate(["Sea", "Carbon", "Methane"]))
