@@ -1,19 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint servers lock
+.PHONY: demo test lint install-check servers lock
 
 demo: .venv/installed
 	$(BIN)/opinion demo
 
-test: lint servers
-	$(BIN)/pytest -n 3 --dist worksteal -rs
+test: .venv/installed-dev
+	$(MAKE) --jobs 2 --output-sync lint servers install-check
+	$(BIN)/pytest -n 4 --dist worksteal -rs
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
+
+install-check: .venv/installed-dev
+	$(BIN)/python -m tests.check_install
 
 servers:
 	@sh tests/install-servers.sh

@@ -54,11 +54,14 @@ def trouble_the_servers(scene, kill):
             time.sleep(3)
 
 
-def work(scene, start, kills, between=lambda scene, kill: None):
-    """Run the workers to the end. Returns how many were killed while they still ran."""
-    rng, crew, killed = random.Random(1), [start() for _ in range(WORKERS)], 0
-    for kill in range(kills):
-        time.sleep(rng.uniform(1.5, 3.5))
+def work(scene, start, pages, between=lambda scene, kill: None):
+    """Run the workers to the end, killing the oldest at random points of the first `pages` requests."""
+    crew, killed = [start() for _ in range(WORKERS)], 0
+    moments = sorted(random.Random(1).sample(range(30, pages), KILLS)) if pages else []
+    for kill, moment in enumerate(moments):
+        reached = max(moment, len(scene.requests()) + AT_ONCE)
+        while len(scene.requests()) < reached and any(worker.poll() is None for worker in crew):
+            time.sleep(0.05)
         between(scene, kill)
         victim = crew.pop(0)
         killed += victim.poll() is None
@@ -70,20 +73,20 @@ def work(scene, start, kills, between=lambda scene, kill: None):
     return killed
 
 
-def crawl(web, kills):
+def crawl(web, pages):
     with testweb.served(web, *SERVER) as scene:
-        killed = work(scene, lambda: scene.worker(*SETTINGS), kills, trouble_the_servers)
+        killed = work(scene, lambda: scene.worker(*SETTINGS), pages, trouble_the_servers)
         config = load_config(scene.environment)
         with open_store(config) as store, open_frontier(config) as frontier:
             rows, counts = list(store.find(DOCUMENTS, fields=["address", "story"])), frontier.counts("food_safety")
-        pages = [url for _, _, url, status in scene.requests() if status == "200" and not url.endswith("robots.txt")]
+        fetched = [url for _, _, url, status in scene.requests() if status == "200" and not url.endswith("robots.txt")]
     stories = defaultdict(set)
     for row in rows:
         stories[row["story"]].add(row["address"])
     return {
         "killed": killed,
-        "fetched": Counter(map(canonical, pages)),
-        "urls": sorted(set(pages)),
+        "fetched": Counter(map(canonical, fetched)),
+        "urls": sorted(set(fetched)),
         "left": counts["waiting"] + counts["processing"],
         "documents": [row["address"] for row in rows],
         "stories": set(map(frozenset, stories.values())),
@@ -96,14 +99,15 @@ def stock_loss(web, urls, folder):
     with testweb.served(web, *SERVER) as scene:
         environment = scene.environment | {"URLS": str(listed), "FINISHED": str(finished)}
         command = [sys.executable, "-m", "benchmarks.stock_worker"]
-        killed = work(scene, lambda: subprocess.Popen(command, env=environment), KILLS)
+        killed = work(scene, lambda: subprocess.Popen(command, env=environment), len(urls) * 3 // 4)
     return killed, len(set(urls) - set(finished.read_text().split()))
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         web = testweb.build_web(f"{folder}/web", seed=4, scale=0.1)
-        calm, rough = crawl(web, 0), crawl(web, KILLS)
+        calm = crawl(web, 0)
+        rough = crawl(web, len(calm["urls"]) * 3 // 4)
         stock = stock_loss(web, calm["urls"], folder)
     rows = [
         [

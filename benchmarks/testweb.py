@@ -95,7 +95,7 @@ class Served:
     def requests(self):
         """The time, host, URL and status of each, in order."""
         lines = [line.split("\t") for line in self.log.read_text("utf-8").splitlines()]
-        return [(float(time), host, url, status) for time, host, url, status in lines]
+        return [(float(time), host, url, status) for time, host, url, status in (row for row in lines if len(row) == 4)]
 
 
 @contextmanager

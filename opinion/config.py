@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from io import StringIO
 from pathlib import Path
 
 from opinion.model import OpinionError
@@ -44,6 +45,8 @@ def load_config(overrides: Mapping[str, str] | None = None) -> Config:
     if (file := home / ".env").is_file():
         from dotenv import dotenv_values
 
-        saved = dotenv_values(file, encoding="utf-8-sig", interpolate=False)
+        from opinion.tabular import read_text
+
+        saved = dotenv_values(stream=StringIO(read_text(file)), interpolate=False)
         values = {name: value for name, value in saved.items() if value} | values
     return Config(home, values)

@@ -16,11 +16,12 @@ from opinion.crawling.admission import admit, by_key
 from opinion.crawling.failures import OVERLOADED, Refused, diagnose, retry_after
 from opinion.crawling.fetching import fetched_from
 from opinion.crawling.hosts import Hosts
+from opinion.crawling.meta import SEED, UNCHECKED, VISIT
 from opinion.crawling.requests import pack_request, request_key
 from opinion.crawling.resolving import resolve
-from opinion.crawling.robots import UNCHECKED, Robots
+from opinion.crawling.robots import Robots
 from opinion.crawling.run import Run, run_of
-from opinion.crawling.visits import SEED, VISIT, Visit, Visits, crashed, visit_of
+from opinion.crawling.visits import Visit, Visits, crashed, visit_of
 from opinion.model import Link, Reason
 from opinion.scoring.leads import Lead, LinkBatch, url_key
 from opinion.scoring.page import is_stale
@@ -88,12 +89,13 @@ class AccessMiddleware(Middleware):
         self.robots = Robots(run)
 
     async def process_request(self, request: Request) -> None:
-        await self.check_address(request.url, request.meta.get(SEED, ""), proxied=bool(request.meta.get("proxy")))
+        seed = request.meta.get(SEED, "")
+        await self.check_address(request.url, seed, proxied=bool(request.meta.get("proxy")))
         if request.meta.get(UNCHECKED) in ("*", host_of(request.url)):
             return
         if (rules := self.robots.at_hand(request.url)) is None:
             await PacingMiddleware.of(self.run).hosts.end_turn(request)  # robots.txt needs the turn first.
-            rules = await self.robots.load(request.url)
+            rules = await self.robots.load(request.url, seed)
         if not rules.can_fetch(request.url, ROBOTS_NAME):
             raise Refused(Reason.ROBOTS, f"robots.txt disallows {request.url}")
 

@@ -11,9 +11,10 @@ from scrapy.exceptions import NotConfigured
 from scrapy.utils.defer import deferred_from_coro
 from twisted.internet.defer import Deferred
 
-from opinion.crawling.run import WAKE_UP, Run, run_of
+from opinion.crawling.meta import VISIT, WAKE_UP
+from opinion.crawling.run import Run, run_of
 from opinion.crawling.upkeep import Upkeep
-from opinion.crawling.visits import VISIT, Visit, crashed
+from opinion.crawling.visits import Visit, crashed
 from opinion.frontier.base import Leases, State
 from opinion.middlewares import PacingMiddleware, UrlScoringMiddleware, VisitMiddleware
 from opinion.model import Outage, Reason

@@ -11,6 +11,10 @@ from dataclasses import dataclass
 logger = logging.getLogger("opinion")
 _LONGEST_PAUSE = 300
 _TO_STOP = 60
+if sys.platform == "win32":
+    _STOP = signal.CTRL_BREAK_EVENT
+else:
+    _STOP = signal.SIGTERM
 
 
 @dataclass
@@ -33,7 +37,7 @@ class Workers:
         wanted = {(topic, number) for topic in topics for number in range(self.count)}
         for key in self._workers.keys() - wanted:
             if process := self._workers.pop(key).process:
-                process.send_signal(signal.CTRL_BREAK_EVENT if sys.platform == "win32" else signal.SIGTERM)
+                process.send_signal(_STOP)
                 self._leaving.append(process)
         self._leaving = [process for process in self._leaving if process.poll() is None]
         now = time.monotonic()

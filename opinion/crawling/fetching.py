@@ -7,11 +7,9 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from opinion.crawling.failures import MOST_ATTEMPTS, Postponed, diagnose, is_transient
-from opinion.crawling.hosts import LEAST_DELAY
+from opinion.crawling.meta import LEAST_DELAY, SEED, UNCHECKED
 from opinion.crawling.rendering import RENDERED
-from opinion.crawling.robots import UNCHECKED
 from opinion.crawling.run import Run
-from opinion.crawling.visits import SEED
 from opinion.model import Outage
 from opinion.sources.protocol import Fetch, Fetched, FetchFailed
 from opinion.urls import host_of

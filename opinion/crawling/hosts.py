@@ -9,13 +9,12 @@ import asyncio
 from scrapy import Request
 
 from opinion.crawling.failures import Postponed
+from opinion.crawling.meta import LEAST_DELAY, TURN
 from opinion.crawling.run import Run
 from opinion.frontier.base import Pace
 from opinion.scoring.experience import Recent
 from opinion.urls import host_of
 
-TURN = "opinion_turn"  # In a request's meta while it has its host's turn: the host's delay.
-LEAST_DELAY = "opinion_least_delay"
 _BACK_OFF = (0.5, 1, 2, 4, 8, 16, 120, 300, 900, 3600)  # After so many failures in a row.
 
 

@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.logformatter import LogFormatter, LogFormatterResult
 
 from opinion.crawling.failures import Postponed
-from opinion.crawling.robots import UNCHECKED
+from opinion.crawling.meta import UNCHECKED
 from opinion.crawling.run import Run, logger, run_of
 from opinion.frontier.base import State
 from opinion.model import Outage

@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
 from opinion.crawling.failures import Refused
-from opinion.crawling.robots import UNCHECKED
+from opinion.crawling.meta import UNCHECKED
 from opinion.crawling.run import Run, run_of
 from opinion.model import Outage, Reason
 from opinion.sources import rendering

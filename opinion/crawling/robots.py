@@ -10,12 +10,12 @@ from scrapy.http.request import NO_CALLBACK
 
 from opinion.addresses import ROBOTS_NAME
 from opinion.crawling.failures import Refused, diagnose, is_transient
+from opinion.crawling.meta import SEED, UNCHECKED
 from opinion.crawling.run import Run
 from opinion.model import Outage, Reason
 from opinion.scoring.experience import Recent
 from opinion.urls import host_of
 
-UNCHECKED = "opinion_robots_unchecked"  # In a request's meta: the one host whose rules it need not wait for, or "*".
 _KEPT_HERE, _KEPT_SHARED = 3600, 23 * 3600
 _LONGEST = 500 * 1024  # What RFC 9309 asks a crawler to read at the least.
 
@@ -35,17 +35,17 @@ class Robots:
         rules, until = self._rules.get(origin_of(url)) or (None, 0.0)
         return rules if time.monotonic() < until else None
 
-    async def load(self, url: str) -> Protego:
+    async def load(self, url: str, seed: str) -> Protego:
         origin = origin_of(url)
         if origin not in self._loading:
-            task = self._loading[origin] = asyncio.create_task(self._load(origin))
+            task = self._loading[origin] = asyncio.create_task(self._load(origin, seed))
             task.add_done_callback(lambda _: self._loading.pop(origin).cancelled() or task.exception())
         return await asyncio.shield(self._loading[origin])
 
-    async def _load(self, origin: str) -> Protego:
+    async def _load(self, origin: str, seed: str) -> Protego:
         run, frontier = self.run, self.run.frontier
         shared = await run.in_frontier(frontier.recall, f"robots:{origin}")
-        text = await self._download(origin) if shared is None else shared
+        text = await self._download(origin, seed) if shared is None else shared
         rules = Protego.parse(text)
         if shared is None:
             if text:
@@ -57,9 +57,9 @@ class Robots:
         self._rules.put(origin, (rules, time.monotonic() + _KEPT_HERE))
         return rules
 
-    async def _download(self, origin: str) -> str:
+    async def _download(self, origin: str, seed: str) -> str:
         """A missing file allows everything; one that cannot be had allows nothing for now."""
-        meta = {UNCHECKED: "*", "opinion_seed": origin, "allow_offsite": True}
+        meta = {UNCHECKED: "*", SEED: seed, "allow_offsite": True}
         try:
             response = await self.run.crawler.engine.download_async(
                 Request(f"{origin}/robots.txt", callback=NO_CALLBACK, meta=meta)

@@ -13,6 +13,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy_redis import get_redis_from_settings
 
 from opinion.addresses import AddressRule
+from opinion.crawling.meta import WAKE_UP
 from opinion.crawling.options import Options
 from opinion.frontier import open_frontier
 from opinion.frontier.base import Frontier, State
@@ -31,8 +32,6 @@ from opinion.topics.topic import Topic
 logger = logging.getLogger("opinion")
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-
-WAKE_UP = "opinion_wake_up"
 
 
 class Run:

@@ -12,7 +12,7 @@ from scrapy.utils.spider import iterate_spider_output
 from twisted.python.failure import Failure
 
 from opinion.crawling.failures import MOST_ATTEMPTS, Postponed, diagnose
-from opinion.crawling.hosts import TURN
+from opinion.crawling.meta import SEED, TURN, VISIT
 from opinion.crawling.rendering import RENDERED
 from opinion.crawling.requests import unpack_request
 from opinion.crawling.run import Run
@@ -20,8 +20,6 @@ from opinion.frontier.base import Lease, State
 from opinion.model import Document, Outage, Reason
 from opinion.scoring.leads import Lead
 
-VISIT = "opinion_visit"
-SEED = "opinion_seed"  # In a request's meta: an address that the operator gave, which may be private.
 _BLOCK_PAUSE = 300
 _DISCARDED = {Reason.ROBOTS, Reason.PRIVATE_ADDRESS, Reason.OUT_OF_SCOPE}
 _UNREADABLE = {Reason.NOT_FOUND, Reason.LOGIN_WALL, Reason.NEEDS_SCRIPTS, Reason.BLOCKED, Reason.NOT_A_PAGE}

@@ -3,12 +3,13 @@
 from opinion.frontier.base import Frontier, State
 from opinion.model import OpinionError, Reason
 from opinion.scoring.leads import url_key
-from opinion.store.base import In, Store, batched
+from opinion.store.base import In, Store, Table, Where, batched
 from opinion.store.schema.crawl import VERDICTS
 from opinion.store.schema.documents import DOCUMENTS
 
 # Lists are left out: reading them again is how the URLs that were waiting are found again.
-_FINISHED = In([Reason.OFF_TOPIC.value, Reason.EXCLUDED.value, Reason.STALE.value, Reason.LOW_SCORE.value])
+_FILTERED = In([Reason.OFF_TOPIC.value, Reason.EXCLUDED.value, Reason.STALE.value, Reason.LOW_SCORE.value])
+_FINISHED: dict[Table, Where] = {DOCUMENTS: {}, VERDICTS: {"state": "done", "reason": _FILTERED}}
 
 
 def check_store(frontier: Frontier, store: Store) -> None:
@@ -29,7 +30,7 @@ def rebuild(frontier: Frontier, store: Store, topic: str, lane: str) -> None:
     """Mark as done, in a new or emptied frontier, the pages that the store has already seen."""
     check_store(frontier, store)
     if lane == topic:
-        for table, where in ((DOCUMENTS, {}), (VERDICTS, {"state": "done", "reason": _FINISHED})):
+        for table, where in _FINISHED.items():
             for rows in batched(store.find(table, {"topic": topic, **where}, fields=["url"]), 1000):
                 frontier.mark_done(lane, [url_key(row["url"]) for row in rows if row.get("url")])
     frontier.remember(f"built:{lane}", "yes", None)

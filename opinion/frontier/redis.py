@@ -61,7 +61,7 @@ class RedisFrontier(Frontier):
         cursor, total = "0", 0
         while True:
             cursor, changed = self._run(operation, cursor=cursor, **arguments)
-            total += changed
+            total += int(changed)
             if cursor == "0":
                 return total
 

@@ -105,7 +105,8 @@ class Aim:
             published = link.published or date_in_url(link.url)
             role = role_of(link, published)
             judgment = self.topic.judge_anchor(f"{link.anchor} {link.context}" if link.context else link.anchor)
-            if record := given.get(link.url):
+            if link.url in given:
+                record = given[link.url]
                 role = Role.HEADLINE if record.title else Role.BARE
                 if record.summary and not judgment.relevant:
                     judgment = self.topic.judge(record.title, record.summary)
