@@ -18,7 +18,7 @@ class Thresholds:
     article: float = 0.085  # The mean cosine at which articles join.
     post: float = 0.003  # Posts say little, and in everyday words.
     chance: float = 0.07  # What two texts may share by accident. It is spread over all the pairs that are averaged.
-    pull: float = 0.01  # Added to the cosine of a very short post, for an event that is all the talk.
+    pull: float = 0.013  # Added to the cosine of a very short post, for an event that is all the talk.
     cohesion: float = 0.65  # How strongly the bar for posts rises when an event's stories are much alike.
     days: float = 10.0  # The gap between two stories that halves their likeness.
 

@@ -22,6 +22,7 @@ _DENIED = re.compile(
 )
 _HYPOTHETICAL = re.compile(
     r"演练|演习|模拟|预案|培训|如何|怎么办|怎样|哪些|当心|科普|提示|提醒|建议|周年|每年|每天有|死亡率"
+    r"|十大|盘点|回顾|典型案例"
     r"|\b(?:drill|how to|tips|anniversary|each year|every year)\b"
 )
 _RUNNING_TOTALS = re.compile("确诊|累计|新增")
@@ -31,6 +32,8 @@ _REPORTING = re.compile(
 _NUMBER = r"(?:\d[\d,]*|[一二两三四五六七八九十百千万数多上几]+)[余多]?"
 _PEOPLE = rf"{_NUMBER}(?:[人名位例]|个?(?:学生|孩子|儿童|幼儿|师生|工人|村民|游客))[^,。;!?\n\d]{{0,14}}?"
 _COUNTED = r"\b(?:\d[\d,]*|one|two|three|four|five|six|seven|eight|nine|ten|dozens|scores|hundreds|thousands)\b"
+_NO_TOLL = re.compile("[未没]|无(?!效)|^0|社会性|可能|或将")
+_BYGONE = re.compile(r"曾|去年|每年|年前|年以来|\b(?:last year|years ago|a year|annually)\b")
 _TOLLS = {
     DEATHS: re.compile(
         rf"{_PEOPLE}(?:死亡|身亡|丧生|遇难|罹难)|{_NUMBER}死{_NUMBER}伤|致{_NUMBER}死|(?:中毒|不治|抢救无效|坠楼|溺水|不幸|用后)(?:身亡|死亡)"
@@ -87,7 +90,8 @@ class Wording:
         text = f"{self._passages.headline}\n{opening[: _LEAD * 3 if is_english(opening) else _LEAD]}"
         for gravity, pattern in _TOLLS.items():
             for found in pattern.finditer(text):
-                if not (re.search("[无未没]|^0", found[0].replace("无效", "")) or _is_denied(text, found.start())):
+                sentence = re.split("[。!?\n]", text[: found.end()])[-1]
+                if not (_NO_TOLL.search(found[0]) or _BYGONE.search(sentence) or _is_denied(text, found.start())):
                     return found[0], gravity
         return "", ROUTINE
 
@@ -112,7 +116,11 @@ class Wording:
             return ROUTINE, ""
         if self.toll[1]:
             return self.toll[1], self.toll[0]
-        evidence = [word for word, weight in self._weights("grave_harm", "recall").items() if weight > 1]
+        is_literal = (
+            self._passages.titled or len(self._weights(*_BAD)) > 1
+        )  # In a post, 爽到爆炸 is a figure of speech.
+        headline = self._weights("recall", "grave_harm") if is_literal else self._weights("recall")
+        evidence = [word for word, weight in headline.items() if weight > 1]
         evidence += self._found.get("prosecution", ()) if self.genre == "incident" else ()
         evidence += serious_terms if self._weights(*_BAD) else ()
         evidence = [word for word in dict.fromkeys(evidence) if not any(word in other != word for other in evidence)]

@@ -81,6 +81,7 @@ def test_organisations(text, expected):
         ("网传20人中毒死亡？警方辟谣", "经核实，该消息不实。", "rebuttal", ROUTINE, None),
         ("我校举行食物中毒应急演练", "演练模拟30名学生中毒。", "other", ROUTINE, None),
         ("食品安全宣传周开幕", "活动取得圆满成功，获得市民好评。", "promotion", ROUTINE, "positive"),
+        ("一化工厂被罚", "该厂五年前曾发生事故，致3人死亡。", "incident", ROUTINE, "negative"),
         ("市场今日照常营业", "营业时间为早八点至晚六点。", "other", ROUTINE, "neutral"),
         ("Salmonella outbreak sickens 41 in Ohio", "Officials linked it to eggs.", "incident", CASUALTIES, "negative"),
         ("Three dead after listeria outbreak", "The cause is not known.", "incident", DEATHS, "negative"),
@@ -113,6 +114,10 @@ def test_genre_gravity_and_tone_of_news(title, body, genre, gravity, sentiment):
 def test_sentiment_of_posts(text, expected):
     passages = passages_of(document("", text))
     assert sentiment_of(passages, Wording(passages)) == expected
+
+
+def test_a_figure_of_speech_is_not_serious():
+    assert Wording(passages_of(document("", "早上洗个热水澡，真是爽到爆炸"))).gravity(()) == (ROUTINE, "")
 
 
 def test_a_post_is_headed_by_its_own_words():
