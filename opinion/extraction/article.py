@@ -10,7 +10,14 @@ from opinion.extraction.datelines import has_dateline
 from opinion.extraction.extent import widen
 from opinion.extraction.footer import find_footer
 from opinion.extraction.headline import Headline, choose_headline, find_candidates
-from opinion.extraction.kinds import count_stories, is_service_page, is_teaser, lists_stories, stands_alone
+from opinion.extraction.kinds import (
+    count_stories,
+    is_service_page,
+    is_teaser,
+    lists_stories,
+    shows_only_pictures,
+    stands_alone,
+)
 from opinion.extraction.outline import Outline
 from opinion.extraction.page import Page, parse_html, parse_page
 from opinion.extraction.paragraphs import html_text, kept_lines, render
@@ -73,16 +80,17 @@ def _read_shown(outline: Outline) -> Article:
     span = range(text[0], text[-1] + 1) if text else _nothing_below(headline)
     dated = has_dateline(outline, headline, span)
 
-    if problem := find_problem(outline, title, [outline.lines[index] for index in text], dated):
-        return Article("other", title, problem=problem)
     subject = next((candidate for candidate in known if candidate.agrees), None)
-    if posts := read_thread(outline, core, subject):
+    posts = read_thread(outline, core, subject)
+    if len(posts) < 2 and (problem := find_problem(outline, title, [outline.lines[index] for index in text], dated)):
+        return Article("other", title, problem=problem)
+    if posts:
         return _thread(outline, subject, posts)
     if core and not (dated and headline and headline.points > _BEYOND_DOUBT) and is_teaser(outline, core, headline):
         return Article("index", outline.titles.main)
     if is_service_page(title):
         return Article("other", title)
-    if not (dated or (text and stands_alone(outline, headline, text))):
+    if not (dated or (stands_alone(outline, headline, text) if text else shows_only_pictures(outline, headline))):
         return _without_text(outline, title)
     if headline and not text and shows_loading_note(outline.lines[headline.end : headline.end + 6]):
         return Article("other", title, problem=Reason.NEEDS_SCRIPTS)

@@ -13,12 +13,13 @@ from opinion.extraction.cues import (
     is_legal,
     is_prose,
 )
+from opinion.extraction.datelines import is_signature
 from opinion.extraction.headline import Headline
 from opinion.extraction.layout import Box, Line
 from opinion.extraction.outline import Outline
 from opinion.extraction.roles import Role
 from opinion.extraction.tables import table_around
-from opinion.extraction.teasers import row_around
+from opinion.extraction.teasers import is_headline_link, row_around
 
 SENTENCE = 8  # The weight of the shortest sentence.
 _LEAST_SCORE = 4
@@ -72,7 +73,7 @@ def find_core(outline: Outline, weights: list[float], headline: Headline | None)
 def _first_words(outline: Outline, headline: Headline) -> Core | None:
     """A text too short to weigh, such as "See the attachment", is known by its box or its place."""
     for index, line in enumerate(outline.lines[headline.end : headline.end + 6], headline.end):
-        if is_closing(line):
+        if is_closing(line) or (index > headline.end and is_signature(outline, index)):
             break
         if is_dateline(line) or is_control(line) or outline.stamps(line) or outline.aside(line.box, headline.start):
             continue
@@ -109,7 +110,12 @@ def _plausibility(outline: Outline, core: Core, headline: Headline | None) -> fl
     """By what its box is called."""
     factor = _CONTENT_BONUS if outline.role(core.box) is Role.CONTENT else 1.0
     first = outline.lines[core.first]
-    if core.weight < 2 * SENTENCE and not is_prose(first) and (is_dateline(first) or outline.stamps(first)):
+    if (
+        core.weight < 2 * SENTENCE
+        and core.last - core.first < 4
+        and not is_prose(first)
+        and (is_dateline(first) or outline.stamps(first))
+    ):
         return 0
     aside = outline.aside(first.box, headline.start if headline else None)
     if aside is None:
@@ -132,7 +138,7 @@ def _nearness(outline: Outline, core: Core, headline: Headline, before: list[flo
     factor = 1 / (1 + prose / 300 + sum(line.linked > 0.5 for line in lines) / 20)
     if headline.agrees and row_around(outline.lines[core.last], headline.start):
         factor *= 0.15
-    if any(_opens_comments(line) for line in lines[-4:]):
+    if any(_opens_comments(line) for line in lines[-4:]) or _is_a_remark_or_teaser(outline, between):
         return 0
     if prose and len(lines) < _FAR:
         told = next(index for index in between if before[index + 1] > before[index])
@@ -141,6 +147,19 @@ def _nearness(outline: Outline, core: Core, headline: Headline, before: list[flo
         if any(map(is_closing, outline.lines[told : core.first])):
             return factor * 0.6
     return factor
+
+
+def _is_a_remark_or_teaser(outline: Outline, between: range) -> bool:
+    """Whether the lines before a text end in a second date, or in a link under "related"."""
+    if len(between) < 2:
+        return False
+    *earlier, last = outline.lines[between.start : between.stop][-8:]
+    if is_headline_link(last):
+        card = outline.lines[between.stop].box.parent or last.box
+        return card.holds(between[-1]) and card.end - card.start <= 4 and any(map(is_closing, earlier))
+    return is_signature(outline, between[-1]) and any(
+        map(outline.stamps, outline.lines[between.start : between.stop - 1][:4])
+    )
 
 
 def _opens_comments(line: Line) -> bool:

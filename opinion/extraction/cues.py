@@ -25,7 +25,8 @@ _LIABILITY = re.compile(
 # A line that begins so says that the article is over.
 _SIGN_OFF = re.compile(
     r"\W{0,3}(?:(?:[责責]任?[编編][辑輯]?|[编編][辑輯]|值班主任|[审審][核校]|校对|[初一二三终]审|监制|[标標][签籤]"
-    r"|[上下]一[篇条條则則]|关键[词字]|關鍵[詞字]|(?:特别|郑重|免责|版权|本[网站文])[声申聲]明)\s?[：:|/｜】\]]"
+    r"|[上下]一[篇条條则則]|关键[词字]|關鍵[詞字])\s?[：:|/｜】\]](?!.{8,}[。？]$)"
+    r"|(?:特别|郑重|免责|版权|本[网站文])[声申聲]明\s?[：:】\]]"
     r"|责任编辑|[上下]一[篇条](?!\w*[，。])|打印本[页文]|关闭(?:窗口|本页)|扫一扫在手机|分享[到至]|返回(?:顶部|列表))"
 )
 _MORE_HEADING = re.compile(
@@ -44,7 +45,8 @@ _COMMENTS_HEADING = re.compile(
 _CONTROL = re.compile(
     r"(?:[\W\d]|[上下前后後]一[页頁]|[首尾末][页頁]|[共第][\d\s]+[页頁]|当前|[余剩]下全文|全文阅读|在本页|本文导航"
     r"|(?:点击)?(?:阅读|查看|展开|显示)(?:剩余)?(?:全文|全部|原文|更多)|分享|收藏|打印|关闭|字[号体]|[大中小]|举报|反馈"
-    r"|纠错|[点首抢]?赞|广告|廣告|(?:正在)?加载中?|请稍[候后等]|正文|回复|引用|支持|反对|评论|点击(?:图片)?进入下一页"
+    r"|纠错|[点首抢]?赞|广告|廣告|(?:正在)?加载中?|请稍[候后等]|正文|回复|引用|支持|反对|评论|跳?转到|页|未完|请翻"
+    r"|下页|点击(?:图片)?(?:进入下一页|查看大图)"
     r"|(?:advert(?:isement)?|sponsored|loading|reply|quote|share|like|report|expand|next|previous|page|of"
     r"|(?:story |article )?continues below|continue reading)\b)++",
     re.IGNORECASE,
@@ -53,7 +55,7 @@ _LABEL = re.compile(
     r"(?:[来來稿]源|作者|[时時][间間]|日期|[浏瀏][览覽](?:次数|量)?|点击(?:数|量|次数)?|阅读(?:量|次数)?|字[号体號]|供稿"
     r"|发布(?:人|者|机构)|索\s?引\s?号)\s?[：:]|(?:19|20)\d\d[-/.年] ?\d\d?[-/.月] ?\d\d?日? ?\d\d?:\d\d"
 )
-_ENGLISH_LABELS = ("By ", "Published", "Posted", "Updated", "PUBLISHED")
+_ENGLISH_LABELS = ("By ", "Published", "Posted", "Updated", "Last updated", "First published", "PUBLISHED")
 _WHEN = re.compile(r"[\W\d一二三四五]{0,3}(?!发布|更新)\w{0,4}(?:时\s?间|日\s?期)[：:]|(?:Date|When|Time): ")
 _WHERE = re.compile(r".{0,7}(?:地\s?[点址]|主讲|对象|范围|区域|报告人)|(?:Venue|Where|Location): ")
 
@@ -94,6 +96,8 @@ def is_control(line: Line) -> bool:
 def is_dateline(line: Line) -> bool:
     """The small print beside a headline: time, outlet, author, views."""
     text = line.text
+    if line.size < 25 and text.startswith(("发布于", "发表于", "本文发表于", "本文发布于")):
+        return True
     if line.size > 90 or "。" in text or "，" in text:
         return False
     return (line.size < 40 and text.startswith(_ENGLISH_LABELS)) or _LABEL.search(text) is not None

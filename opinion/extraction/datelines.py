@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from opinion.extraction.cues import is_closing, is_dateline, is_event_time, is_prose
 from opinion.extraction.headline import Headline
+from opinion.extraction.layout import Line
 from opinion.extraction.outline import Outline
 from opinion.extraction.roles import Role
+from opinion.extraction.tables import table_around
 from opinion.extraction.teasers import is_headline_link, row_around
 from opinion.text.dates import Stamp, find_dates
 
@@ -22,8 +24,10 @@ _OTHER_LABEL = re.compile(
     r"|updated?|modified|edited|joined|reviewed)[^\d|]{0,12}$",
     re.IGNORECASE,
 )
+_UPDATED = re.compile(r"更新|[Uu]pdated")
 _UPDATE_SUFFIX = re.compile(r" ?(?:更新|修改)(?![时于日：:]| ?\d)")
 _CLOCK = re.compile(r"今天是|今日是|当前时间|现在是|[农農][历曆]|天气[：:]|℃|Today is")
+_CLOCK_HEADINGS = ("今天是", "今日", "今日天气", "天气", "天气预报", "日历", "Today")
 _WEEKDAY = re.compile(r"(?:星期|周)[一二三四五六日天]|day,")
 _BANNER = re.compile(r"top|head|nav|today|clock|now|banner", re.IGNORECASE)
 _CREDITED = re.compile(r"[来來]源|作者")
@@ -53,6 +57,16 @@ def has_dateline(outline: Outline, headline: Headline | None, text: range) -> bo
         if index >= headline.end and is_headline_link(line):
             return False
     return False
+
+
+def is_signature(outline: Outline, index: int) -> bool:
+    """Whether the line is the name and time that open a small box of prose, as a reader's comment has."""
+    line = outline.lines[index]
+    box = line.box if line.box.end - line.box.start > 1 else line.box.parent
+    if box is None or box.end - box.start > 4 or box.end <= index + 1 or is_prose(line) or "：" in line.text:
+        return False
+    stamps = outline.stamps(line) if index - box.start < 2 and is_prose(outline.lines[index + 1]) else []
+    return bool(stamps) and (index > box.start or len(line.spaced) > stamps[0].end - stamps[0].start + 1)
 
 
 def is_other_date(outline: Outline, index: int, stamp: Stamp) -> bool:
@@ -87,6 +101,8 @@ def _around(outline: Outline, headline: Headline | None, text: range) -> Iterato
     for index in range(max(text.stop - 2, below.stop), min(text.stop + 8, len(lines))):
         if index >= text.stop and is_closing(lines[index]) and "：" not in lines[index].text:
             break
+        if is_signature(outline, index):
+            break
         yield from _in_line(outline, index, anchor, 1.2 - 0.1 * (index - text.stop), headline)
 
 
@@ -102,17 +118,29 @@ def _in_line(outline: Outline, index: int, anchor: int, points: float, headline:
         if in_headline:
             continue
         if is_other_date(outline, index, stamp):
-            bonus = min(bonus - 3.5, 2 - points)
+            # An update printed under the headline is the last resort; other such dates are none at all.
+            is_update = points > 2.5 and _UPDATED.search(line.text)
+            bonus = 0.7 - points if is_update else -points
         elif _FIRST_LABEL.search(_label(outline, index, stamp)):
             bonus += 3.5
-        elif stamp.moment > outline.page.fetched + timedelta(1) or _is_header_clock(outline, index, anchor):
+        elif (
+            stamp.moment > outline.page.fetched + timedelta(1)
+            or _is_header_clock(outline, index, anchor)
+            or not (labelled or _stands_out(outline, line, stamp))
+        ):
             continue
-        elif not labelled and not (stamp.timed and stamp.complete):
-            longest = 30 if stamp.complete or stamp.timed else 14
-            if line.size > longest or (is_prose(line) and not line.text.isascii()):
-                continue
         if points + bonus > 0.5:
             yield Printed(points + bonus, index, stamp)
+
+
+def _stands_out(outline: Outline, line: Line, stamp: Stamp) -> bool:
+    """Without a label, a date counts only in a short line that is no sentence and no entry of a table."""
+    if table_around(outline, line.box):
+        return False
+    if stamp.timed and stamp.complete:
+        return True
+    longest = 30 if stamp.complete or stamp.timed else 14
+    return line.size <= longest and (line.text.isascii() or not is_prose(line))
 
 
 def _spells(text: str, stamp: Stamp, outline: Outline) -> bool:
@@ -122,7 +150,9 @@ def _spells(text: str, stamp: Stamp, outline: Outline) -> bool:
 def _is_about_something_else(outline: Outline, index: int, anchor: int) -> bool:
     """Today, an event, a comment, or the story that is linked beside it."""
     lines, line = outline.lines, outline.lines[index]
-    if _CLOCK.search(line.text) or is_event_time(lines, index) or row_around(line, anchor):
+    if _CLOCK.search(line.text) or lines[index - 1].text in _CLOCK_HEADINGS:
+        return True
+    if is_event_time(lines, index) or row_around(line, anchor):
         return True
     aside = outline.aside(line.box, anchor)
     if aside and outline.role(aside) is Role.COMMENTS and index > anchor + 1 and not _CREDITED.search(line.text):

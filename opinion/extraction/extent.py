@@ -57,7 +57,7 @@ class _Judge:
         for count, index in enumerate(indexes, 1):
             if indexes.step > 0 and self._begins_another(index):
                 return taken, False
-            gain += self._gain(index, snug)
+            gain += self._gain(index, snug) + 1.3 * (snug and indexes.step < 0 and self._is_subheading(index))
             if gain > best:
                 best, taken = gain, count
             elif gain < best - _HOPELESS:
@@ -75,8 +75,15 @@ class _Judge:
             return False
         if self.core.box.holds(index) and (line.box.tag == "p" or line.box is self.core.box):
             return False
+        opener = lines[self.core.first - 1]
+        if _wrapping(opener.box) == _wrapping(line.box) and is_prose(lines[index - 1]) and self.outline.stamps(opener):
+            return False  # The next entry of a timeline.
         followed = any(map(is_prose, lines[index + 1 : index + 2])) and not table_around(self.outline, line.box)
         return followed and any(stamp.timed or stamp.complete for stamp in self.outline.stamps(line))
+
+    def _is_subheading(self, index: int) -> bool:
+        line = self.outline.lines[index]
+        return not line.linked and line.size > 3 and is_prose(self.outline.lines[index + 1])
 
     def _gain(self, index: int, snug: bool) -> float:
         """`snug` says that the line is in the text's own wrapper, which does not hold the headline."""
@@ -99,4 +106,5 @@ class _Judge:
             return max(weight, 1)
         if weight >= SENTENCE:
             return weight * (0.6 if snug else 0.4) - 10
-        return 0.3 if snug and line.box.tag != "div" else -1
+        ends_sentence = line.box.tag == "p" and line.text.endswith("。")
+        return 0.3 if ends_sentence or (snug and line.box.tag != "div") else -1

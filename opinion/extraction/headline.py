@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from lxml import etree
+
 from opinion.extraction.cues import is_closing, is_dateline, is_prose, is_story_link
 from opinion.extraction.layout import Line
 from opinion.extraction.outline import Outline
@@ -71,6 +73,13 @@ def choose_headline(outline: Outline, known: list[Headline], text_start: int) ->
     return best if best and points(best) >= 1.5 else None
 
 
+def elements_below(outline: Outline, headline: Headline) -> Iterator[etree._Element]:
+    """The next few after it, where small print and pictures stand that no line of text shows."""
+    for box in islice(outline.lines[headline.start].box.outwards(), 3):
+        if box.end - box.start <= 3:
+            yield from islice(box.element.itersiblings(), 2)
+
+
 def _is_unpromising(line: Line) -> bool:
     return line.size < 6 or (line.linked > 0 and line.box.tag not in _TAG_POINTS)
 
@@ -109,7 +118,8 @@ def _judge(outline: Outline, index: int) -> Headline:
     points -= 3 * bool(_BREADCRUMB.search(line.text) or is_closing(line))
     if agreement < 0.9:
         points -= 2 * bool(text.endswith(("。", "：", ":", "…", "...")) or _SECTION_NUMBER.match(text))
-        points -= index > 0 and not marked and is_story_link(outline.lines[index - 1]) and is_prose(line)
+        above = outline.lines[max(index - 2, 0) : index]
+        points -= 2 * (not marked and is_prose(line) and size > 35 and any(map(is_story_link, above)))  # A summary.
     return Headline(text, start, end, points, agreement > 0.6)
 
 

@@ -4,7 +4,7 @@ import re
 
 from opinion.extraction.body import Core
 from opinion.extraction.cues import is_prose
-from opinion.extraction.headline import Headline
+from opinion.extraction.headline import Headline, elements_below
 from opinion.extraction.layout import Box
 from opinion.extraction.outline import Outline
 from opinion.extraction.teasers import is_headline_link, is_led_by_link, row_around
@@ -40,7 +40,10 @@ def is_teaser(outline: Outline, core: Core, headline: Headline | None) -> bool:
     lines = outline.lines
     own = range(headline.start, headline.end) if headline and lines[headline.start].linked < 0.5 else range(0)
     prose = [index for index in range(core.first, core.last + 1) if is_prose(lines[index])] or [core.last]
-    introduces = core.weight < 100 and any(row_around(line, core.first) for line in lines[core.last + 1 :][:1])
+    is_channel = headline is None or len(headline.text.encode()) < 40
+    introduces = (
+        is_channel and core.weight < 100 and any(row_around(line, core.first) for line in lines[core.last + 1 :][:1])
+    )
     sample = prose[:: len(prose) // 4 + 1]
     if introduces or (core.weight < 400 * len(prose) and all(row_around(lines[index], None) for index in sample)):
         return True
@@ -52,6 +55,13 @@ def is_teaser(outline: Outline, core: Core, headline: Headline | None) -> bool:
     around = range(max(core.first - 14, 0), min(core.last + 14, len(lines)))
     alike = [i for i in around if _same_kind(lines[i].box, lines[prose[0]].box) and lines[i].linked < 0.6]
     return sum(is_led_by_link(lines, index, own) for index in alike) >= 2
+
+
+def shows_only_pictures(outline: Outline, headline: Headline | None) -> bool:
+    if headline is None or not headline.agrees or len(headline.text.encode()) < 27:
+        return False
+    images = (image for below in elements_below(outline, headline) for image in below.iter("img"))
+    return any(next(image.iterancestors("a"), None) is None for image in images)
 
 
 def stands_alone(outline: Outline, headline: Headline | None, text: list[int]) -> bool:

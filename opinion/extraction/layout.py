@@ -5,19 +5,19 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-_BLOCK, _LINK, _BREAK, _SKIP, _STYLED = range(1, 6)
+_BLOCK, _LINK, _BREAK, _SKIP, _STYLED, _CONTROL = range(1, 7)
 _BLOCK_TAGS = (
     "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer"
     " form h1 h2 h3 h4 h5 h6 header hgroup legend li main marquee menu nav ol p pre section summary table tbody td"
     " tfoot th thead tr ul"
 )
 _UNSEEN_TAGS = (
-    "button canvas iframe img input link meta noframes noscript option rp rt script style svg template textarea title"
-    " video"
+    "audio canvas iframe img input link meta noframes noscript object rp rt script style template textarea title video"
 )
 _ROLES = {
     **dict.fromkeys(_BLOCK_TAGS.split(), _BLOCK),
     **dict.fromkeys(_UNSEEN_TAGS.split(), _SKIP),
+    **dict.fromkeys(["button", "option", "svg"], _CONTROL),
     "a": _LINK,
     "br": _BREAK,
     "hr": _BREAK,
@@ -94,6 +94,8 @@ def read_lines(root: etree._Element) -> list[Line]:
         for child in element:
             tag: str = child.tag  # type: ignore[assignment]
             role = role_of_tag(tag)
+            if role is _CONTROL:  # One that was never closed has the page's text in it.
+                role = None if len(child) and next(child.iter("p"), None) is not None else _SKIP
             if role is _BREAK:
                 if pieces:
                     end_line(box)
@@ -139,7 +141,7 @@ def _share(linked: list[str], text: str) -> float:
 
 
 def _unlink_if_unclosed(lines: list[Line]) -> None:
-    if sum(line.size for line in lines) > _LONGEST_LINK:
+    if sum(line.size for line in lines) > _LONGEST_LINK or sum(line.text[-1] in "。." for line in lines) > 3:
         for line in lines:
             line.linked = 0
 

@@ -2,7 +2,7 @@
 
 import re
 
-from opinion.extraction.cues import is_prose
+from opinion.extraction.cues import is_dateline, is_prose
 from opinion.extraction.layout import Box, Line, read_lines
 from opinion.extraction.metadata import Metadata
 from opinion.extraction.page import Page
@@ -56,6 +56,6 @@ class Outline:
     def stamps(self, line: Line) -> list[Stamp]:
         """The dates in a line of small print; those in running text belong to the story."""
         if line not in self._stamps:
-            small_print = line.size < _LONGEST_DATELINE and "。" not in line.text
+            small_print = line.size < _LONGEST_DATELINE and ("。" not in line.text or is_dateline(line))
             self._stamps[line] = list(find_dates(line.spaced, self.page.fetched)) if small_print else []
         return self._stamps[line]

@@ -18,6 +18,7 @@ from opinion.extraction.outline import Outline
 from opinion.extraction.page import parse_html
 from opinion.extraction.roles import Role
 from opinion.extraction.tables import cell_of, table_around
+from opinion.extraction.teasers import is_headline_link
 
 _POINTER = re.compile(
     r"\W{0,3}(?:(?:相关|推荐|延伸)(?:阅读|新闻|报道|链接)|(?i:read (?:more|also|next)|related(?: \w+)?"
@@ -76,12 +77,31 @@ def _belongs(outline: Outline, line: Line, main: int) -> bool:
         return False
     if table:
         return True
-    if line.size < 60 and (_POINTER.match(line.text) or is_control(line)):
+    if line.size < 60 and (_POINTER.match(line.text) or _is_card(outline, line, main)):
+        return False
+    if line.box.tag == "td" and line.size < 7 and _has_plain_neighbour(outline, line):
+        return True
+    if is_control(line):
         return False
     if line.linked >= 0.6:
         return bool(_ATTACHMENT.match(line.text)) or line.text.startswith(("http", "www.")) or _is_linked_sentence(line)
     in_english = line.size < len(line.text) / 2  # Chinese captions often carry the news itself.
     return not (in_english and _is_caption(outline, line))
+
+
+def _is_card(outline: Outline, line: Line, main: int) -> bool:
+    """The summary in a small box that leads to another story."""
+    box = line.box.parent if line.box.end - line.box.start == 1 else line.box
+    if box is None or not 1 < box.end - box.start <= 3 or box.holds(main):
+        return False
+    first = outline.lines[box.start]
+    return is_headline_link(first) and first.box.tag not in HEADINGS and not _ATTACHMENT.match(first.text)
+
+
+def _has_plain_neighbour(outline: Outline, cell: Line) -> bool:
+    """A row of data has words beside its links and numbers, unlike a pager or a row of buttons."""
+    row = cell.box.parent or cell.box
+    return any(not line.linked and not is_control(line) for line in outline.lines[row.start : row.end][:12])
 
 
 def _is_linked_sentence(line: Line) -> bool:

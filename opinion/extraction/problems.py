@@ -46,7 +46,7 @@ _TO_THE_READER = re.compile(
     r"您|你(?:访问|要|所)|\byour?\b|本文|[该此](?:文|稿|内容|页面)|^\W*(?:很?抱歉|[对對]不起|哎呀|提示|[请請该該此]|当前|指定"
     r"|内容|文章|稿件|信息|页面|登[录錄]|订阅|sorry|oops|this |the (?:page|requested)|please|sign|log|subscribe)"
 )
-_COMMENTING = re.compile(r"评论|留言|发表|回复|comment|reply")
+_COMMENTING = re.compile(r"评论|留言|发表|回[复帖]|附件|comment|reply")
 _FILLER = re.compile(
     r"很?抱歉|对不起|哎呀|[您你请請该此的了]|访问|所?要?查?找|完成|已经?|sorry|oops|please|this|the|\W"
 )

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 
 from lxml import etree
 
 from opinion.extraction.datelines import SURE, Printed, best_printed, is_other_date
-from opinion.extraction.headline import Headline
-from opinion.extraction.layout import Line
+from opinion.extraction.headline import Headline, elements_below
+from opinion.extraction.layout import HIDING_STYLE, Line
 from opinion.extraction.outline import Outline
 from opinion.model import CHINA
 from opinion.text.dates import Stamp, date_in_url, find_dates, parse_date
@@ -27,9 +27,11 @@ _META_NAMES = (
 _VALUE = re.compile(r"""[:=](?:\s?\\?["']?)((?:1\d{9}|(?:19|20)\d\d[-/年.]\d)[\d\-/:.T+Z 月日]{0,28})""")
 _KEY = re.compile(rf"\b{PUBLISHED_KEY}\\?[\"']?\s?$", re.IGNORECASE)
 _TITLE_VALUE = re.compile(r"""title["']?\s?:\s?["']([^"'\\]{4,12})""", re.IGNORECASE)
-_TIME_ATTRIBUTE = re.compile(r"title|content|.*(?:time|date|publish).*|data-ts")
+_TIME_ATTRIBUTE = re.compile(r"title|content|value|.*(?:time|date|publish).*|data-ts")
 _RELATIVE = re.compile(r"[前天刚剛]|[今昨]日|ago|now|[Tt]oday|esterday")
 _YEAR = r"((?:19|20)\d\d)"
+_FULL_DATE = re.compile(r"\b20\d\d-\d\d-\d\d(?:[ T][\d:]+)?|\b1\d{9}(?:\d{3})?\b")
+_FOUNDER_RECORD = re.compile(r"<!--enpproperty .{0,200}?<date>([^<]{8,30})<")
 _CHINESE = re.compile("[一-龥]")
 _WIRE_LEAD = re.compile(r".{0,16}?(\d{4}年\d\d?月\d\d?日) ?[电電讯訊]")
 
@@ -107,6 +109,8 @@ def _time_attributes(elements: Iterable[etree._Element]) -> Iterator[str]:
         for name, value in element.items():
             if len(value) < 40 and _TIME_ATTRIBUTE.fullmatch(name) and not re.search("update|modif", name):
                 yield value
+        if element.text and (element.tag == "script" or HIDING_STYLE.search(element.get("style", ""))):
+            yield from _FULL_DATE.findall(element.text[:200])
 
 
 def _in_scripts(outline: Outline) -> datetime | None:
@@ -124,12 +128,12 @@ def _in_scripts(outline: Outline) -> datetime | None:
 
 
 def _in_time_element(outline: Outline, headline: Headline | None) -> datetime | None:
-    """An empty element below the headline, which a script would fill in."""
-    boxes = islice(outline.lines[headline.start].box.outwards(), 3) if headline else ()
-    small = (box for box in boxes if box.end - box.start <= 3)
-    below = (sibling for box in small for sibling in islice(box.element.itersiblings(), 2))
-    empty = (element for sibling in below for element in islice(sibling.iter(), 12) if not element.text)
-    return _first_full(outline, _time_attributes(element for element in empty if element.tag in ("time", "span", "em")))
+    """An element below the headline that a script would fill in, or the record that Founder's system appends."""
+    below = elements_below(outline, headline) if headline else ()
+    small = (elements for sibling in below if len(elements := list(islice(sibling.iter(), 13))) < 13)
+    unread = (one for elements in small for one in elements if one.tag in ("time", "span", "em", "input", "script"))
+    record = _FOUNDER_RECORD.search(outline.page.text)
+    return _first_full(outline, chain(_time_attributes(unread), [record[1]] if record else []))
 
 
 def _in_lead(outline: Outline, text: range) -> datetime | None:

@@ -37,8 +37,8 @@ _NAME_ROLES = {
     Role.COMMENTS: "comment comments pinglun liuyan disqus cmt reply replies discuss",
     Role.FURNITURE: (
         "ad ads advert advertisement banquan bio breadcrumb breadcrumbs byline carousel consent cookie copyright"
-        " crumb crumbs cta dialog diaocha disclaimer ewm foot footer gallery guanggao login menu mianze modal nav"
-        " navbar newsletter outbrain pager pagination player poll popover popular popup promo qr qrcode rank ranking"
+        " crumb crumbs cta dialog diaocha disclaimer ewm foot footer gallery gg guanggao login menu mianze modal"
+        " nav navbar newsletter outbrain pager pagination player poll popover popular popup promo qr qrcode rank ranking"
         " recommend recommended recommendations relate related share sharing shengming side sidebar signup slideshow"
         " social sponsor sponsored statement subscribe subscription survey taboola tags tool toolbar tools"
         " tooltip trending tuijian vote xiangguan"
@@ -52,6 +52,7 @@ _STEM = re.compile(r"comment(?!ar)|footer|copyright|sidebar|related|recommend|br
 _FURNITURE_NAME = re.compile(
     r"^(?:ft|bottom)$|author[-_]*(?:info|box|desc|profile)|about[-_]?author|read[-_]?next", re.IGNORECASE
 )
+_AD_LABELS = frozenset({"广告", "廣告", "推广", "赞助内容"})
 _CARD_LABEL = re.compile(r"索\s?引\s?号|[发發][布文]机[构关]|(?:成文|发布|发文|公开)日期|发文字号|主题分类|公开方式")
 
 
@@ -62,6 +63,8 @@ def role_of(box: Box, lines: list[Line]) -> Role:
     if (style and HIDING_STYLE.search(style)) or get("hidden") is not None:
         return Role.HIDDEN
     if get("role") in _LANDMARKS or (box.tag in ("form", "table") and _is_poll_or_card(box, lines)):
+        return Role.FURNITURE
+    if box.tag in ("div", "section", "form") and box.end - box.start <= 4 and _is_advertisement(box, lines):
         return Role.FURNITURE
     role = _named_role(box.tag, get("class"), get("id"))
     return Role.PLAIN if role is Role.FURNITURE and _is_long_text(box, lines) else role
@@ -99,6 +102,14 @@ def _is_poll_or_card(box: Box, lines: list[Line]) -> bool:
     own = lines[box.start : box.end]
     labels = sum(line.size < 30 and _CARD_LABEL.search(line.text) is not None for line in own)
     return labels > 2 and not any("。" in line.text for line in own)
+
+
+def _is_advertisement(box: Box, lines: list[Line]) -> bool:
+    """A small box that is labelled as one, or asks for a mail address."""
+    own = lines[box.start : box.end]
+    if own and (own[0].pieces[0].strip() in _AD_LABELS or own[-1].pieces[-1].strip() in _AD_LABELS):
+        return len(own) < 3 or any(line.linked for line in own)
+    return any(field.get("type") == "email" for field in box.element.iter("input"))
 
 
 def _is_long_text(box: Box, lines: list[Line]) -> bool:

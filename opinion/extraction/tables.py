@@ -29,13 +29,22 @@ def cell_of(line: Line, table: Box) -> Box | None:
 def _holds_data(lines: list[Line], table: Box) -> bool:
     cells = list(dict.fromkeys(cell for line in lines if (cell := cell_of(line, table))))
     full_rows = [row for row, count in Counter(cell.parent for cell in cells).items() if row and count > 1]
-    if len(full_rows) < 2 or any(cell.end - cell.start > max(len(lines) / 3, 3) for cell in cells):
+    if len(full_rows) < 2:
         return False
+    labels = [lines[row.start - table.start] for row in full_rows]
+    if (
+        len(labels) > 2
+        and len(cells) == 2 * len(labels)
+        and all(_is_label(one) and one.text.isalpha() for one in labels)
+    ):
+        return True  # Names and values, however long.
     size = sum(line.size for line in lines)
-    if max(line.size for line in lines) > max(size * 0.6, 150):
+    has_big_cell = any(cell.end - cell.start > max(len(lines) / 3, 3) for cell in cells)
+    if has_big_cell or max(line.size for line in lines) > max(size * 0.6, 150):
         return False
-    first = full_rows[0]
-    headed = all(
-        not line.linked and line.size < 12 for line in lines[first.start - table.start : first.end - table.start]
-    )
-    return headed or sum(line.size * line.linked for line in lines) < size * 0.55
+    header = lines[full_rows[0].start - table.start : full_rows[0].end - table.start]
+    return all(map(_is_label, header)) or sum(line.size * line.linked for line in lines) < size * 0.55
+
+
+def _is_label(line: Line) -> bool:
+    return not line.linked and line.size < 12

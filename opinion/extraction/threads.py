@@ -14,9 +14,10 @@ from opinion.extraction.teasers import is_headline_link, row_around
 from opinion.model import Reply
 
 _FORUM_ADDRESS = re.compile(
-    r"//(?:[\w-]+\.)*(?:\w*bbs\w*|\w*forums?)\.|//(?:tieba|zhidao|club|community|discuss\w*|ask|answers|wenda)\.\w+\."
+    r"//(?:[\w-]+\.)*(?:\w*bbs\w*|\w*forums?)\.|//(?:tieba|zhidao|club|community|discuss\w*|ask|answers|wenda|qa)\.\w+\."
     r"|[/=](?:view|show)?thread|/(?:bbs|forums?|questions?|discuss(?:ions?)?|viewtopic|topic\.\w+|comments)[/.?]"
-    r"|/t/[\w-]*/?\d+(?:$|[/?#])|/topic/\d+\b|[?&]tid=\d|/status/\d",
+    r"|/t/[\w-]*/?\d+(?:$|[/?#])|/(?:topics?|q|d)/\d+\b"
+    r"|[?&]tid=\d|/status/\d",
     re.IGNORECASE,
 )
 _FORUM_SOFTWARE = re.compile(
@@ -45,6 +46,8 @@ def read_thread(outline: Outline, core: Core | None, subject: Headline | None) -
         return []
     if certain and subject and len(subject.text.encode()) > _LONGEST_SUBJECT:
         return [Reply(subject.text)]
+    if not likely and subject and any("来源" in line.text for line in outline.lines[subject.end : subject.end + 2]):
+        return []  # A report, told as a timeline.
     top = subject.end if subject and not (core and core.first < subject.start - _REACH) else 0
     span = range(top, len(outline.lines))
     posts = Posts(outline, span, max(top - 1, 0))

@@ -27,6 +27,12 @@ REMARKS = [
         f'<div style="display:none">{FIRST}{SECOND}</div><div class="loading">正在加载，请稍候…</div>',
         f'{FIRST}{SECOND}<div style="display:none"><p>即将离开本站，请注意账号安全。</p><p>确定要继续吗？</p></div>',
         f'{FIRST}{SECOND}<div role="dialog"><p>开启通知，重要消息不再错过，随时可以关闭。</p></div>',
+        f'{FIRST}<div class="x9"><span>广告</span><p>临湖新盘首付八万起，到访即送好礼。</p></div>{SECOND}',
+        f'{FIRST}<div><a href="/x">菜市场下月搬到河对岸去</a><p>摊位费减免半年，老摊主优先。</p></div>{SECOND}',
+        f'{FIRST}<div><p>订阅我们的早报，每天送到邮箱。</p><form><input type="email"></form></div>{SECOND}',
+        f"{FIRST}<audio>您的浏览器不支持音频播放，请升级。</audio>{SECOND}",
+        f'{FIRST}{SECOND}<div>[1]<a href="2">[2]</a><a href="2">【下一页】</a> 共2页 跳转到 页</div>',
+        f"<svg><path>{FIRST}{SECOND}",
         "<br><br>".join(TEXT),
         "".join(f"<div>{text}</div>" for text in TEXT),
         "".join(f"<section><section><span>{text[:9]}</span><b>{text[9:]}</b></section></section>" for text in TEXT),
@@ -80,6 +86,15 @@ def test_a_list_of_names_with_no_sentence(layout):
     assert read(page(layout, body="<br>".join(names))).body.splitlines() == names
 
 
+def test_a_timeline_is_one_article(layout):
+    entries = (
+        f'<div class="e"><div class="t">3月{n + 1}日 09:00</div><p>{text}</p></div>' for n, text in enumerate(TEXT)
+    )
+    article = read(page(layout, body="".join(entries)))
+    assert (article.kind, day(article)) == ("article", "2024-03-12")
+    assert all(text in article.body for text in TEXT)
+
+
 def test_the_next_article_on_the_page_is_left_out(layout):
     heading = "<h1>老城区的菜市场要搬家了</h1><p>2024-03-11 07:00 来源：临川日报</p>"
     other = f"<article>{heading}{paragraphs(REMARKS * 3)}</article>"
@@ -117,6 +132,19 @@ def test_a_table_whose_every_entry_is_a_link(layout):
     assert read(page(layout, body=body)).body.splitlines() == [TEXT[0], *("\t".join(row) for row in ROWS)]
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["豇豆", '<a href="/f">穗丰</a>', "12"]],
+        [["样品", "豇豆"], ["单位", '<a href="/f">穗丰</a>'], ["结果", "12"], ["说明", SECOND * 2]],
+    ],
+)
+def test_tables_of_odd_shapes(layout, rows):
+    table = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+    body = read(page(layout, body=f"{FIRST}<table>{table}</table>{SECOND}")).body
+    assert {"豇豆", "穗丰", "12"} <= set(body.split())
+
+
 def test_a_long_table_of_linked_firms_is_no_index(layout):
     row = (
         '<tr><td>{0}</td><td><a href="/f/{0}">临川区第{0}号食品经营部</a></td><td>2024-02-1{1}</td><td>不合格</td></tr>'
@@ -148,7 +176,17 @@ def test_one_sentence_outweighs_what_follows(layout, after):
     assert (article.kind, article.body) == ("article", SENTENCE)
 
 
-@pytest.mark.parametrize("after", ["", '<div><a href="javascript:print()">打印本页</a></div>', "<p>责任编辑：何舟</p>"])
+@pytest.mark.parametrize(
+    "after",
+    [
+        "",
+        '<div><a href="javascript:print()">打印本页</a></div>',
+        f"<div><div><b>小舟</b> 2024-04-02 10:15<p>{REMARKS[0]}</p></div></div>",
+        "<div><h3>相关阅读</h3>"
+        + f'<div><a href="/1">菜市场下月搬到河对岸去</a><p>{REMARKS[1]}</p></div>' * 2
+        + "</div>",
+    ],
+)
 @pytest.mark.parametrize("dateline", [DATELINE, "2024-03-12"])
 def test_only_images(layout, after, dateline):
     article = read(

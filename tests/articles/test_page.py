@@ -27,7 +27,7 @@ FRAGMENTS = [
         "附件",
     ),
     '<script type="application/ld+json">[{"author": [], "datePublished": "2099-12-31T23:59-14:00"}]</script>',
-    '<script>d = {"content": "<p>\\ud800一段话，写在脚本里面。</p><p>另一段话，也写在脚本里面。</p>"}}}</script>',
+    '<script>d = {"content": "<p>\\ud800一段话，写在脚本里。</p><p>另一段话，也写在脚本里面。</p>"}}}</script>',
 ]
 
 
@@ -82,9 +82,7 @@ def test_deep_nesting_is_flattened(tag):
 
 
 def test_a_fragment_becomes_paragraphs():
-    assert (
-        html_text("one <b>two</b><br>three<p>four &amp; five</p><script>six</script>") == "one two\nthree\nfour & five"
-    )
+    assert html_text("a <b>b</b><br>c<p>d &amp; e</p><script>f</script>") == "a b\nc\nd & e"
 
 
 @QUICK

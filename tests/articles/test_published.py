@@ -7,9 +7,7 @@ import pytest
 from opinion.model import CHINA
 from tests.articles.pages import NOW, TEXT, TITLE, URL, day, document, page, paragraphs, read
 
-COMMENT = (
-    "<div><h3>网友评论</h3><div><b>小舟</b> <i>2024-04-02 10:15</i><p>希望公开复查结果，让人放心。</p></div></div>"
-)
+COMMENT = "<div><h3>网友评论</h3><div><b>小舟</b> <i>2024-04-02 10:15</i><p>希望公开结果，让人放心。</p></div></div>"
 CLOCKS = [
     "今天是2025年9月18日 星期四",
     "2025年9月18日 星期四",
@@ -33,6 +31,9 @@ def test_the_clock_in_the_header_is_never_the_date(layout, clock, dateline, expe
     "parts",
     [
         {"after": COMMENT},
+        {"after": "<ul><li><b>小舟</b> <i>2024-04-02 10:15</i><p>希望公开结果，让人放心。</p></li></ul>"},
+        {"after": "<div>页面生成时间：2025-09-18 14:00:00</div>"},
+        {"body": "<table><tr><td>单位<td>日期<tr><td>穗丰蔬菜店<td>2024-02-01<tr><td>潮生水产行<td>2024-02-03</table>"},
         {"after": '<div class="comments"><div><span>小舟 2024-04-02 10:15</span><p>说得对。</p></div></div>'},
         {"body": paragraphs(["2023年11月6日，区里启动了这项检查", *TEXT])},
         {"body": paragraphs([*TEXT, "报名截止日期：2024年6月30日"])},
@@ -61,6 +62,11 @@ def test_other_dates_leave_it_undated(layout, parts):
         ("<span>2024</span><span>03/12</span><span>08:41</span>", ""),
         ("<div>2024</div><div>03/12</div><div>08:41</div>", ""),
         ("二〇二四年三月十二日", ""),
+        ("本文发表于2024年3月12日。", ""),
+        ("更新时间：2024-03-12", ""),
+        ('<script>document.write(show("2024-03-12 08:41:00"))</script>', ""),
+        ('<span style="display:none">2024-03-12 08:41</span><span>3小时前</span>', ""),
+        ("", "<!--enpproperty <articleid>1</articleid><date>2024-03-12 08:41:00.0</date>/enpproperty-->"),
         ('<time datetime="2024-03-12T08:41:00+08:00"></time>', ""),
         ('<span data-time="1710204060">3小时前</span>', ""),
         ('<time datetime="2024-03-12">昨天 08:41</time>', ""),
