@@ -11,11 +11,10 @@ from opinion.analysis.days import daily_counts
 from opinion.analysis.events import event_stories, top_events
 from opinion.sources.health import source_health
 from opinion.store.base import Row
-from opinion.store.feedback import mark_document
 from opinion.store.stories import story_copies
 from opinion.store.topics import current_topic, enabled_topics
 from opinion.web.crawl import explain_url
-from opinion.web.documents import find_document
+from opinion.web.documents import apply_mark, find_document
 from opinion.web.events import find_event
 from opinion.web.paging import PAGE_SIZE, Pager, whole_number
 from opinion.web.stories import find_stories
@@ -82,7 +81,7 @@ def mark(key: str) -> Response:
     body = request.get_json(silent=True)
     if not isinstance(body, dict) or not isinstance(body.get("relevant"), bool):
         abort(400, 'Send {"relevant": true} or {"relevant": false}.')
-    mark_document(visit.store, visit.config, find_document(key)["key"], body["relevant"], visit.now)
+    apply_mark(key, body["relevant"])
     return document(key)
 
 
@@ -154,4 +153,6 @@ def _document(row: Row) -> Row:
 
 
 def _json(**fields: Any) -> Response:
-    return Response(orjson.dumps(fields), mimetype="application/json")
+    return Response(
+        orjson.dumps(fields, default=lambda named_tuple: named_tuple._asdict()), mimetype="application/json"
+    )

@@ -95,9 +95,9 @@ def _refusal(error: HTTPException) -> ResponseReturnValue:
         413: _("That is more than {n} MB. Send something smaller.", n=MOST_BODY_BYTES // 2**20),
         500: _("This is a fault in opinion. The server's log has the details."),
     }
-    status, message = error.code or 500, error.description or ""
+    status, is_stock = error.code or 500, error.description == type(error).description
     response = make_response(
-        _error_page(status, plain.get(status, message) if "description" not in vars(error) else message)
+        _error_page(status, plain[status] if is_stock and status in plain else str(error.description))
     )
     response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
     return response

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from opinion.analysis.events import get_event
 from opinion.analysis.ranks import story_rank
+from opinion.analysis.update import analyse
 from opinion.frontier.explain import scored_document
 from opinion.store.base import Row
 from opinion.store.documents import revisions
@@ -43,9 +44,15 @@ def page(key: str) -> ResponseReturnValue:
 @blueprint.post("/mark")
 def mark(key: str) -> ResponseReturnValue:
     relevant = choice("relevant", ("yes", "no")) == "yes"
-    mark_document(visit.store, visit.config, find_document(key)["key"], relevant, visit.now)
+    apply_mark(key, relevant)
     said = _("Marked as relevant.") if relevant else _("Marked as not relevant, and hidden from lists and messages.")
     return done(said, ".page", key=key)
+
+
+def apply_mark(key: str, relevant: bool) -> None:
+    """Its event follows at once, even if no worker is running."""
+    mark_document(visit.store, visit.config, find_document(key)["key"], relevant, visit.now)
+    analyse(visit.store, visit.topic, visit.now, at_most=MOST_COPIES)
 
 
 def find_document(key: str) -> Row:

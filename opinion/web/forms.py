@@ -1,14 +1,14 @@
 """What the routes that take a form have in common."""
 
 from collections.abc import Callable, Collection
-from datetime import date
+from datetime import date, datetime, time
 from functools import wraps
 from typing import Any
 
 from flask import abort, flash, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from opinion.model import OpinionError, Outage
+from opinion.model import CHINA, OpinionError, Outage
 from opinion.text.dates import parse_date
 from opinion.urls import web_url
 from opinion.web.language import _
@@ -69,3 +69,7 @@ def day_given(name: str) -> date | None:
     if moment := parse_date(text, visit.now):
         return moment.date()
     raise OpinionError(_("{text} is not a date. Write it as 2026-06-01.", text=text[:100]))
+
+
+def midnight(day: date) -> datetime:
+    return datetime.combine(day, time(), CHINA)

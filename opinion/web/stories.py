@@ -1,7 +1,7 @@
 """Stories by section, searched and filtered; and the same list as a spreadsheet."""
 
 from contextlib import ExitStack
-from datetime import date, datetime, time, timedelta
+from datetime import timedelta
 from itertools import islice
 from tempfile import TemporaryFile
 from typing import Any
@@ -12,10 +12,10 @@ from flask.typing import ResponseReturnValue
 from opinion.analysis.labels import GENRES, SENTIMENTS
 from opinion.analysis.places import full_place_name
 from opinion.delivery.exports import FORMATS, write_export
-from opinion.model import CHINA, OpinionError
+from opinion.model import OpinionError
 from opinion.store import search as searching
 from opinion.store.search import Filters, Results
-from opinion.web.forms import choice, day_given
+from opinion.web.forms import choice, day_given, midnight
 from opinion.web.guards import feed_key
 from opinion.web.language import _
 from opinion.web.paging import Pager
@@ -77,15 +77,11 @@ def _filters() -> Filters:
     if since and until and since > until:
         raise OpinionError(_("The first day is after the last. Swap them."))
     return Filters(
-        since=since and _midnight(since),
-        until=until and _midnight(until) + timedelta(days=1),
+        since=midnight(since) if since else None,
+        until=midnight(until) + timedelta(days=1) if until else None,
         place=place and (full_place_name(place) or place),
         hidden=choice("hidden", ("0", "1"), "0") == "1",
         order=choice("order", ("time", "rank"), "time"),
         **{name: given.get(name) for name in _EXACT},
         **{name: choice(name, values) for name, values in _CHOSEN.items() if name in given},
     )
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time(), CHINA)

@@ -20,7 +20,7 @@ from opinion.web.visit import visit
 
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.add_template_global(visit, "visit")
+    app.jinja_env.globals["visit"] = visit
     for function in (_, language, typed, form_token, feed_key, may, this_page, topic_title):
         app.add_template_global(function)
     for formatter in (

@@ -1,6 +1,8 @@
 """The topic: its keywords, watchlist, proposed terms and ontology; and making a new one."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +14,7 @@ from opinion.model import OpinionError
 from opinion.store import proposals, topic_edits
 from opinion.store.topics import enable, enabled_topics
 from opinion.text.normalise import normalise
-from opinion.topics.definition import Watch, split_words
+from opinion.topics.definition import check_definition
 from opinion.topics.ontology import Term
 from opinion.web.accounts import Role
 from opinion.web.forms import done, shown_again_on_error
@@ -73,8 +75,9 @@ def watch() -> ResponseReturnValue:
     if "remove" in request.form:
         topic_edits.unwatch(visit.store, visit.topic_name, visit.config, name)
     else:
-        words = {field: split_words(request.form.get(field, "")) for field in ("aliases", "exclusions")}
-        topic_edits.watch(visit.store, visit.topic_name, visit.config, Watch(name=name, **words))
+        fields = {"name": name} | {field: request.form.get(field, "") for field in ("aliases", "exclusions")}
+        (entry,) = check_definition({"watchlist": [fields]}, visit.topic_name).watchlist
+        topic_edits.watch(visit.store, visit.topic_name, visit.config, entry)
     return _saved()
 
 
@@ -107,17 +110,24 @@ def new() -> ResponseReturnValue:
 @shown_again_on_error(new)
 def create() -> ResponseReturnValue:
     name, title = request.form["name"].strip(), request.form.get("title", "").strip()
-    with TemporaryDirectory() as folder:
-        files = {}
-        if upload := request.files.get("terms"):
-            suffix = Path(secure_filename(f"terms {upload.filename}")).suffix.lower()
-            upload.save(saved := Path(folder, f"terms{suffix[:6]}"))
-            files["owl" if suffix in ONTOLOGY_SUFFIXES else "table"] = saved
-        try:
-            topic_edits.create_topic(visit.store, name, visit.config, request.form["keywords"], title, **files)
-        except OpinionError as error:  # Name the file as its owner knows it.
-            raise OpinionError(str(error).replace(str(saved), str(upload.filename))) if upload else error from None
+    with _uploaded_terms() as files:
+        topic_edits.create_topic(visit.store, name, visit.config, request.form["keywords"], title, **files)
     return done(_("The topic is made. Now give it a source."), "sources.page", topic=name)
+
+
+@contextmanager
+def _uploaded_terms() -> Iterator[dict[str, Path]]:
+    """The upload, if any, as a file. Errors name it as its owner knows it."""
+    if not (upload := request.files.get("terms")):
+        yield {}
+        return
+    suffix = Path(secure_filename(f"terms {upload.filename}")).suffix.lower()[:6]
+    with TemporaryDirectory() as folder:
+        upload.save(saved := Path(folder, f"terms{suffix}"))
+        try:
+            yield {"owl" if suffix in ONTOLOGY_SUFFIXES else "table": saved}
+        except OpinionError as error:
+            raise OpinionError(str(error).replace(str(saved), str(upload.filename))) from error
 
 
 def _saved() -> ResponseReturnValue:

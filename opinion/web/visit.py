@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import cast
 
 from flask import abort, g, request, session
 from werkzeug.local import LocalProxy
+from werkzeug.utils import cached_property  # On Python 3.11 the standard one has one lock for all requests.
 
 from opinion.config import Config
 from opinion.frontier.base import Frontier

@@ -21,7 +21,9 @@ def test_a_mark_hides_a_document_and_can_be_reversed(office):
     page = office.submit(f"/documents/{row['key']}/mark", relevant="no")
     assert text_of(page.css("[aria-pressed=true]")) == ["Not relevant"]
     assert office.headlines(q="大米镉") == [] and office.headlines(hidden=1) == [row["title"]]
+    assert row["title"] not in office.headlines("/", days=30)
     office.submit(f"/documents/{row['key']}/mark", relevant="yes")
+    assert row["title"] in office.headlines("/", days=30)
     assert office.headlines(q="大米镉") == [row["title"]]
 
 

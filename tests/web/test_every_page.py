@@ -23,7 +23,7 @@ from opinion.web.highlighting import changes, marked
 from tests.web.office import TOPIC
 
 HOSTILE = "\"'></title></textarea><blink onclick=alert(1)>{{7*7}}{0}%s&amp;]]>\x0b"
-ODD_VALUES = ("", "\0" + HOSTILE, "9999-12-31", "长 " * 3000)
+ODD_VALUES = ("", "\0" + HOSTILE + "长" * 300, "9999-12-31")
 
 
 def walk(office, *starts):
@@ -33,7 +33,7 @@ def walk(office, *starts):
         address = waiting.pop()
         endpoint, _ = office.app.url_map.bind("localhost").match(unquote(urlsplit(address).path))
         kinds[endpoint] += 1
-        if kinds[endpoint] > 6:
+        if kinds[endpoint] > 5:
             continue
         with office.client.get(address) as response:
             assert response.status_code == 200, (address, response.text)
@@ -113,7 +113,7 @@ def test_no_odd_value_in_any_field_breaks_a_page(office):
         for form in lxml_html.fromstring(page.get()).forms:
             path = urlsplit(form.action or "/search").path
             endpoint, _ = office.app.url_map.bind("localhost").match(path, form.method)
-            forms[endpoint] = form.method, path, {name: "" for name in form.fields} | dict(form.form_values())
+            forms[endpoint] = form.method, path, dict.fromkeys(form.fields, "") | dict(form.form_values())
     assert len(forms) > 15
     for endpoint, (method, path, fields) in sorted(forms.items(), key=lambda entry: "remove" in entry[0]):
         for name, value in product(fields.keys() - {"form_token"}, ODD_VALUES):

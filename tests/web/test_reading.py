@@ -5,12 +5,12 @@ from datetime import timedelta
 
 import feedparser
 import pytest
-from python_calamine import CalamineWorkbook
 
 from opinion.ingest import ingest
 from opinion.model import Outage, wall_clock
 from opinion.store.documents import document_from_row, mark_withdrawn
 from opinion.store.schema.documents import DOCUMENTS
+from opinion.tabular import read_table
 from opinion.web import stories
 from tests.web.office import TOPIC, text_of
 
@@ -27,6 +27,15 @@ def test_today_says_when_nothing_is_collecting(office):
     assert not office.page("/").css(".notice.plain")
     office.restart(clock=lambda: wall_clock() + timedelta(days=2))
     assert text_of(office.page("/").css(".notice.plain code")) == ["opinion run"]
+
+
+def test_today_looks_back_and_leads_to_the_latest_events(office):
+    rice = office.document("大米镉")
+    earlier = text_of(office.page("/", day=rice["day"]).css("ol.ranked h3"))
+    assert rice["title"] in earlier and not any("启明中学" in title for title in earlier)
+    office.restart(clock=lambda: wall_clock() + timedelta(days=90))
+    latest = office.page("/").css(".empty a::attr(href)").get()
+    assert "启明中学" in office.headlines(f"/{latest}")[0]
 
 
 def test_search_folds_reprints_and_marks_the_words(office):
@@ -86,7 +95,7 @@ def test_a_document_shows_its_text_changes_copies_and_score(office):
     assert text_of(page.css("aside table")[0].css("td.number"))[1:] == ["1.00 × 0.2", "1.00 × 0.2"]
 
 
-def test_exports_hold_the_matching_documents(office, monkeypatch):
+def test_exports_hold_the_matching_documents(office, monkeypatch, tmp_path):
     def exported(suffix):
         with office.client.get(f"/export.{suffix}", query_string={"q": "凉拌鸡丝"}) as response:
             assert response.headers["Content-Disposition"].endswith(f".{suffix}")
@@ -94,14 +103,10 @@ def test_exports_hold_the_matching_documents(office, monkeypatch):
 
     rows = list(csv.DictReader(io.StringIO(exported("csv").decode("utf-8-sig"))))
     assert {row["site"] for row in rows} == {"daily.localhost", "portal.localhost", "evening.localhost"}
-    assert (
-        len(
-            CalamineWorkbook.from_filelike(io.BytesIO(exported("xlsx")), load_merged_cells=False)
-            .get_sheet_by_index(0)
-            .to_python()
-        )
-        == 4
-    )
+    (tmp_path / "export.xlsx").write_bytes(exported("xlsx"))
+    assert [cells["url"] for _, cells in read_table(tmp_path / "export.xlsx", {"url": ()})] == [
+        row["url"] for row in rows
+    ]
     monkeypatch.setattr(stories, "MOST_EXPORTED", 2)
     assert "Over 2 documents match" in office.client.get("/export.csv").text
 
