@@ -13,7 +13,7 @@ from opinion.extraction.cues import (
     is_legal,
     is_prose,
 )
-from opinion.extraction.datelines import is_signature
+from opinion.extraction.datelines import is_other_date, is_signature
 from opinion.extraction.headline import Headline
 from opinion.extraction.layout import Box, Line
 from opinion.extraction.outline import Outline
@@ -153,13 +153,12 @@ def _is_a_remark_or_teaser(outline: Outline, between: range) -> bool:
     """Whether the lines before a text end in a second date, or in a link under "related"."""
     if len(between) < 2:
         return False
-    *earlier, last = outline.lines[between.start : between.stop][-8:]
-    if is_headline_link(last):
-        card = outline.lines[between.stop].box.parent or last.box
-        return card.holds(between[-1]) and card.end - card.start <= 4 and any(map(is_closing, earlier))
-    return is_signature(outline, between[-1]) and any(
-        map(outline.stamps, outline.lines[between.start : between.stop - 1][:4])
-    )
+    lines, last = outline.lines, between[-1]
+    if is_headline_link(lines[last]):
+        card = lines[last + 1].box.parent or lines[last].box
+        return card.holds(last) and card.end - card.start <= 4 and any(is_closing(lines[i]) for i in between[-8:])
+    dates = ((index, stamp) for index in between[:-1][:4] for stamp in outline.stamps(lines[index]))
+    return is_signature(outline, last) and not all(is_other_date(outline, *date) for date in dates)
 
 
 def _opens_comments(line: Line) -> bool:

@@ -89,6 +89,8 @@ def _around(outline: Outline, headline: Headline | None, text: range) -> Iterato
     for index in below:
         if index > text.start and is_prose(lines[index - 1]) and not is_dateline(lines[index]):
             break
+        if index > anchor + 1 and not text and is_signature(outline, index):
+            break
         for printed in _in_line(outline, index, anchor, 4.5 - 0.15 * (index - anchor), headline):
             settled = settled or (printed.stamp.complete and printed.points > 5)
             yield printed
@@ -99,9 +101,8 @@ def _around(outline: Outline, headline: Headline | None, text: range) -> Iterato
         if close or lines[index].linked < 0.5:
             yield from _in_line(outline, index, anchor, 2.5 if close else -1, headline)
     for index in range(max(text.stop - 2, below.stop), min(text.stop + 8, len(lines))):
-        if index >= text.stop and is_closing(lines[index]) and "：" not in lines[index].text:
-            break
-        if is_signature(outline, index):
+        is_over = index >= text.stop and is_closing(lines[index]) and "：" not in lines[index].text
+        if is_over or is_signature(outline, index):
             break
         yield from _in_line(outline, index, anchor, 1.2 - 0.1 * (index - text.stop), headline)
 
@@ -113,10 +114,9 @@ def _in_line(outline: Outline, index: int, anchor: int, points: float, headline:
         return
     labelled = is_dateline(line)
     for stamp in stamps:
-        in_headline = headline and headline.start <= index < headline.end and _spells(headline.text, stamp, outline)
-        bonus = 0.5 * stamp.timed + 0.7 * labelled + 0.5 * stamp.complete
-        if in_headline:
+        if headline and headline.start <= index < headline.end and _spells(headline.text, stamp, outline):
             continue
+        bonus = 0.5 * stamp.timed + 0.7 * labelled + 0.5 * stamp.complete
         if is_other_date(outline, index, stamp):
             # An update printed under the headline is the last resort; other such dates are none at all.
             is_update = points > 2.5 and _UPDATED.search(line.text)

@@ -38,10 +38,10 @@ _NAME_ROLES = {
     Role.FURNITURE: (
         "ad ads advert advertisement banquan bio breadcrumb breadcrumbs byline carousel consent cookie copyright"
         " crumb crumbs cta dialog diaocha disclaimer ewm foot footer gallery gg guanggao login menu mianze modal"
-        " nav navbar newsletter outbrain pager pagination player poll popover popular popup promo qr qrcode rank ranking"
-        " recommend recommended recommendations relate related share sharing shengming side sidebar signup slideshow"
-        " social sponsor sponsored statement subscribe subscription survey taboola tags tool toolbar tools"
-        " tooltip trending tuijian vote xiangguan"
+        " nav navbar newsletter outbrain pager pagination player poll popover popular popup promo qr qrcode rank"
+        " ranking recommend recommended recommendations relate related share sharing shengming side sidebar signup"
+        " slideshow social sponsor sponsored statement subscribe subscription survey taboola tags tool toolbar"
+        " tools tooltip trending tuijian vote xiangguan"
     ),
     Role.CAPTION: "caption credit credits",
     Role.TITLE: "title headline biaoti tit bt subject",

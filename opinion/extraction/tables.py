@@ -43,7 +43,8 @@ def _holds_data(lines: list[Line], table: Box) -> bool:
     if has_big_cell or max(line.size for line in lines) > max(size * 0.6, 150):
         return False
     header = lines[full_rows[0].start - table.start : full_rows[0].end - table.start]
-    return all(map(_is_label, header)) or sum(line.size * line.linked for line in lines) < size * 0.55
+    is_wide = len(cells) >= 4 * len(full_rows) and sum(line.linked > 0.5 for line in lines) * 3 < len(lines)
+    return is_wide or all(map(_is_label, header)) or sum(line.size * line.linked for line in lines) < size * 0.55
 
 
 def _is_label(line: Line) -> bool:

@@ -23,6 +23,7 @@ _FORUM_ADDRESS = re.compile(
 _FORUM_SOFTWARE = re.compile(
     r"discuz|phpwind|phpbb|vbulletin|xenforo|discourse|mybb|nodebb|flarum|forum|qapage", re.IGNORECASE
 )
+_FORUM_TYPE = re.compile(r"schema\.org/(?:DiscussionForumPosting|QAPage)")
 _FORUM_SITE = re.compile(r"[论論][坛壇]|社区|贴吧|问答|Forum|Community|BBS")
 _FORUM_NAME = re.compile(
     r"bbs|bbp-|forum|postbit|post_?message|(?:topic|thread|question)[-_]?(?:con|body|main)", re.IGNORECASE
@@ -35,6 +36,8 @@ _REACH = 40
 
 def is_forum(outline: Outline) -> bool:
     software = " ".join(outline.metadata.all("generator", "ld:@type"))
+    if _FORUM_TYPE.search(outline.page.text):
+        return True
     return bool(_FORUM_ADDRESS.search(outline.page.url) or _FORUM_SOFTWARE.search(software))
 
 

@@ -151,7 +151,7 @@ def test_a_long_table_of_linked_firms_is_no_index(layout):
     )
     table = "".join(row.format(n, n % 10) for n in range(60))
     article = read(page(layout, body=f"<p>{TEXT[0]}</p><table>{table}</table>"))
-    assert (article.kind, day(article), len(article.body.splitlines())) == ("article", "2024-03-12", 61)
+    assert (article.kind, day(article), article.body.count("食品经营部\t")) == ("article", "2024-03-12", 60)
 
 
 @pytest.mark.parametrize(
