@@ -21,7 +21,7 @@ from training.calibration import fit_calibration, from_keywords, kinds_of_topic,
 from training.news import CUT, TOPICS, folds, label_of, read_news
 from training.relevance import SHIPPED, fit_model
 
-DRAWS = 6
+DRAWS = 4
 
 
 def sure(articles, name):
@@ -96,7 +96,9 @@ def corrected(topic, articles, model):
         log_odds, _, opening = topic.weigh(normalise(article["title"]), normalise(article["body"]))
         if (log_odds >= 0) != (relevant := topic.name in article["topics"]):
             mistakes.append(Example(opening, log_odds, relevant))
-    return Topic(topic.name, topic.definition, topic.ontology, model, {"cues": learn_cues(mistakes[:20])})
+    return Topic(
+        topic.name, topic.definition, topic.ontology, model, {"cues": learn_cues(mistakes[:20], topic.lexicon)}
+    )
 
 
 def speed():

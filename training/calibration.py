@@ -15,8 +15,9 @@ from opinion.topics.background import Background
 from opinion.topics.definition import Definition
 from opinion.topics.learning import candidates, propose_terms
 from opinion.topics.loading import load_topic
-from opinion.topics.ontology import Ontology, Term
+from opinion.topics.ontology import Ontology
 from opinion.topics.relevance import FORMAT
+from opinion.topics.tempering import as_terms, tempered
 from opinion.topics.topic import Topic
 from training.logistic import fit_logistic
 from training.news import CREDIT, TOPICS, article_views, folds, headline_views, label_of, read_news
@@ -44,8 +45,9 @@ def from_keywords(name, count=10, terms=(), model=None):
 def learned(name, examples, general, model=None, against=()):
     """The topic after `opinion topic learn`, with every proposal accepted."""
     texts = [(article["title"], article["body"]) for article in examples]
-    proposals = propose_terms(texts, from_keywords(name).lexicon.knows, against, general=general)
-    return from_keywords(name, 10, [Term(each.term, (each.term,), each.weight) for each in proposals], model)
+    topic = from_keywords(name, model=model)
+    proposals = tempered(propose_terms(texts, topic.lexicon.knows, against, general=general), topic, texts, general)
+    return from_keywords(name, 10, as_terms(proposals), model)
 
 
 def pick_examples(name, articles, seed):

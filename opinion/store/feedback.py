@@ -56,7 +56,10 @@ def _learned(store: Store, topic: Topic) -> Row:
         log_odds, _, opening = topic.weigh(normalise(row["title"]).strip(), normalise(row["body"]).strip())
         examples.append(Example(opening, log_odds, row["relevant"]))
     rows = store.find(MARKS, {"topic": topic.name}, fields=["relevant"])
-    return {"cues": learn_cues(examples), "texts": {row["key"].partition("/")[2]: row["relevant"] for row in rows}}
+    return {
+        "cues": learn_cues(examples, topic.lexicon),
+        "texts": {row["key"].partition("/")[2]: row["relevant"] for row in rows},
+    }
 
 
 def mark_document(store: Store, config: Config, key: str, relevant: bool | None, now: datetime | None = None) -> None:

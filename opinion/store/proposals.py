@@ -1,11 +1,12 @@
 """Proposed terms, waiting for the user to accept or reject them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from opinion.config import Config
-from opinion.store.base import In, Row, Store
+from opinion.files import replacing
+from opinion.store.base import In, Row, Store, Where
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.schema.topics import MARKS, PROPOSALS
 from opinion.store.topics import change_topic, current_topic, save_text, stored_texts
@@ -14,6 +15,7 @@ from opinion.topics.errors import TopicError
 from opinion.topics.files import TopicText, find_files, own_folder, write_files
 from opinion.topics.learning import MOST_PROPOSALS, Proposal, Text, propose_terms
 from opinion.topics.ontology import Term
+from opinion.topics.tempering import tempered
 
 _EXPANDED_FROM = 1000  # The latest stories.
 __all__ = ["Proposal", "accept", "expand", "learn", "open_proposals", "propose", "reject"]
@@ -49,7 +51,7 @@ def learn(
     store: Store,
     name: str,
     config: Config,
-    examples: Iterable[Text],
+    examples: Sequence[Text],
     counter_examples: Iterable[Text] = (),
     most: int = MOST_PROPOSALS,
 ) -> list[Proposal]:
@@ -57,13 +59,13 @@ def learn(
     topic = current_topic(store, name, config)
     rejected = {row["term"] for row in store.find(PROPOSALS, {"topic": topic.name, "state": "rejected"})}
     found = propose_terms(examples, lambda word: word in rejected or topic.lexicon.knows(word), counter_examples, most)
-    return propose(store, name, config, found)
+    return propose(store, name, config, tempered(found, topic, examples))
 
 
 def expand(store: Store, name: str, config: Config, most: int = 30) -> list[Proposal]:
     """Propose terms from the latest stored stories, against those that users marked as not relevant."""
     key, fields = current_topic(store, name, config).name, ["title", "body", "relevance"]
-    where = {"topic": key, "hidden": False, "lead": True}
+    where: Where = {"topic": key, "hidden": False, "lead": True}
     stories = store.find(DOCUMENTS, where, order=["-time"], limit=_EXPANDED_FROM, fields=fields)
     examples = [(row["title"], row["body"]) for row in stories if row["relevance"] >= 0.5]
     marks = store.find(MARKS, {"topic": key}, order=["-order"], limit=_EXPANDED_FROM)
@@ -107,4 +109,7 @@ def accept(store: Store, name: str, config: Config, terms: Iterable[str], parent
 
     owl = stored_texts(store, change_topic(store, topic.name, extend))["ontology"]
     store.update(PROPOSALS, {row["key"]: {"state": "accepted"} for row in rows})
+    if "ontology" in found and found["ontology"].own:  # Saving drops comments, and what RDF/XML cannot hold.
+        with replacing(folder / f"{topic.name}.owl.bak") as backup:
+            backup.write(found["ontology"].path.read_bytes())
     return write_files(folder, topic.name, {"ontology": owl.text})[0]

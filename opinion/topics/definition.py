@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from opinion.topics.errors import TopicError
 from opinion.topics.files import TopicText
+from opinion.topics.ontology import checked_term
 from opinion.topics.sites import site_host
 from opinion.topics.source import Source
 
@@ -34,7 +35,8 @@ def _weighted(value: Any) -> Any:
 
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Words = Annotated[tuple[str, ...], BeforeValidator(split_words)]
+Word = Annotated[str, Field(min_length=1), AfterValidator(checked_term)]
+Words = Annotated[tuple[Word, ...], BeforeValidator(split_words)]
 
 
 class _Table(BaseModel):
@@ -42,7 +44,7 @@ class _Table(BaseModel):
 
 
 class Keywords(_Table):
-    alternative: Annotated[dict[str, Share], BeforeValidator(_weighted)] = {}  # Evidence, and the search queries.
+    alternative: Annotated[dict[Word, Share], BeforeValidator(_weighted)] = {}  # Evidence, and the search queries.
     required: Words = ()  # A document must hold each; "a|b" is met by either.
     excluded: Words = ()
 
@@ -57,7 +59,7 @@ class Keywords(_Table):
 class Watch(_Table):
     """An organisation, brand or product that is followed by name."""
 
-    name: str = Field(min_length=1)
+    name: Word
     aliases: Words = ()
     exclusions: Words = ()  # Words which show that the name means something else: 小米粥 for 小米.
 
@@ -109,7 +111,8 @@ def _undotted(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def read_definition(file: TopicText) -> Definition:
     try:
-        return check_definition(tomllib.loads(file.text.lstrip("\ufeff")), file.place)
+        text = re.sub("[\xa0\u3000]", " ", file.text)  # Pasted and Chinese spaces look the same as plain ones.
+        return check_definition(tomllib.loads(text), file.place)
     except tomllib.TOMLDecodeError as error:
         remedy = 'Mend that line; text needs straight quotes ("), and lists need plain commas'
         raise TopicError(f"{file.place}: this is not valid TOML: {error}. {remedy}.") from error
@@ -125,7 +128,8 @@ def check_definition(values: Mapping[str, Any], place: str) -> Definition:
 
 
 def _describe(fault: Mapping[str, Any]) -> str:
-    steps = (f"[{s + 1}]" if isinstance(s, int) else f".{s}" if s.isidentifier() else f'."{s}"' for s in fault["loc"])
+    path = (step for step in fault["loc"] if step != "[key]" and len(str(step)) < 100)
+    steps = (f"[{s + 1}]" if isinstance(s, int) else f".{s}" if s.isidentifier() else f'."{s}"' for s in path)
     where, kind, found = "".join(steps).lstrip("."), fault["type"], str(fault["input"])[:60]
     if kind == "extra_forbidden":
         tables: dict[str, type[BaseModel]] = {"keywords": Keywords, "watchlist": Watch, "sources": Source}

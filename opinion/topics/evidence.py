@@ -11,6 +11,7 @@ from opinion.topics.background import background
 from opinion.topics.ontology import Ontology
 
 LEAD = 150  # The characters in which a report states its subject.
+_STRONG = 0.7
 _TITLE_COUNT = 2.0  # In an explanation, a term in the title counts as this many in the body.
 
 
@@ -47,6 +48,12 @@ class Lexicon:
 
     def knows(self, word: str) -> bool:
         return any(end - start == len(word) for _, start, end in self._matcher.find(word))
+
+    def without_strong_terms(self, text: str) -> str:
+        for index, start, end in self._matcher.find(text):
+            if self._entries[index][1] >= _STRONG:
+                text = f"{text[:start]}{' ' * (end - start)}{text[end:]}"
+        return text
 
     def in_headline(self, title: str) -> Evidence:
         if not (matches := self._matcher.find(title)):

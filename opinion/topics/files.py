@@ -71,10 +71,11 @@ def find_files(name: str, config: Config) -> dict[str, TopicFile]:
     if is_path(name):
         folders = [(Path(name).expanduser().parent, True)]
     found = {
-        part: TopicFile(folder / f"{stem}{suffix}", own)
+        part: TopicFile(path, own)
         for folder, own in folders
         for part, suffix in SUFFIXES.items()
-        if (folder / f"{stem}{suffix}").is_file()
+        for path in (folder / f"{stem}{suffix.upper()}", folder / f"{stem}{suffix}")
+        if path.is_file()
     }
     if is_path(name) and found.keys() <= {"model"}:
         raise TopicError(f"There is no topic file at {name}. Give the path of a .toml or .owl file.")
@@ -84,7 +85,7 @@ def find_files(name: str, config: Config) -> dict[str, TopicFile]:
 def names_on_disk(config: Config) -> set[str]:
     folders: list[Traversable] = [shipped_folder(), own_folder(config)]
     paths = (Path(file.name) for folder in folders if folder.is_dir() for file in folder.iterdir())
-    return {path.stem for path in paths if path.suffix in (".toml", ".owl") and _NAME.fullmatch(path.stem)}
+    return {path.stem for path in paths if path.suffix.lower() in (".toml", ".owl") and _NAME.fullmatch(path.stem)}
 
 
 def no_such_topic(name: str, known: set[str]) -> TopicError:

@@ -16,6 +16,7 @@ MOST_PROPOSALS = 300
 _SHARE_OF_NEWS = 0.02  # What a typical topic takes of general news.
 _NEIGHBOURS = 2  # How much more news is close to a topic than on it.
 _LEAST_WEIGHT = 0.06
+_TOO_COMMON = 0.2
 _READ = 5000  # The characters of each text that are read.
 _QUOTES = 2
 _SENTENCE = re.compile(r"[^。!?\n]+[。!?\n]*")
@@ -93,6 +94,8 @@ def propose_terms(
     wanted, unwanted = _Usage(examples), _Usage(counter_examples)
     ranked = []
     for word in wanted.recurring():
+        if general.rate(word) >= _TOO_COMMON:
+            continue
         rate = max(general.rate(word), _SHARE_OF_NEWS * unwanted.count(word) / (len(unwanted.texts) or 1) * _NEIGHBOURS)
         if (weight := wanted.weight(word, rate)) >= _LEAST_WEIGHT and not is_known(word):
             ranked.append(

@@ -8,6 +8,7 @@ from xxhash import xxh3_64_hexdigest
 
 from opinion.text.segment import cut, is_content_word
 from opinion.topics.background import background
+from opinion.topics.evidence import Lexicon
 from opinion.topics.relevance import UNIT, Cues, cue_scale
 
 MARGIN = 3.0  # How far beyond the border, in log-odds, learning tries to put a marked text.
@@ -32,12 +33,13 @@ class Marks:
         self.cues = Cues(saved["cues"]) if saved.get("cues") else None
 
 
-def learn_cues(examples: Sequence[Example]) -> dict[str, int]:
+def learn_cues(examples: Sequence[Example], lexicon: Lexicon) -> dict[str, int]:
     """The least change to the weights of uncommon words that puts each example on its side (a linear SVM)."""
     general = background()
     vectors = []
     for example in examples:
-        found = dict.fromkeys(word for word in cut(example.opening) if is_content_word(word) and len(word.encode()) > 3)
+        text = lexicon.without_strong_terms(example.opening)  # One stray use must not weaken a keyword everywhere.
+        found = dict.fromkeys(word for word in cut(text) if is_content_word(word) and len(word.encode()) > 3)
         vectors.append({word: rarity for word in found if (rarity := general.rarity(word)) > 0})
     weights: dict[str, float] = defaultdict(float)
     shifts = [0.0] * len(examples)

@@ -10,6 +10,7 @@ from opinion.text.rarity import idf_of
 Kind = Literal["individual", "class", "property"]
 KIND_WEIGHTS: dict[Kind, float] = {"individual": 1.0, "class": 0.6, "property": 0.3}
 ROLES = ("hazard", "product", "organisation")
+LONGEST_TERM = 200
 _RARE = 8.0  # The IDF from which a word counts in full.
 
 
@@ -24,6 +25,14 @@ class Term:
     role: str | None = None
     serious: bool = False
     section: str | None = None
+
+
+def checked_term(term: str) -> str:
+    if len(term) > LONGEST_TERM:
+        raise ValueError(f'"{term[:20]}…" is over {LONGEST_TERM} characters long. Use a word or a short phrase')
+    if any(character < " " and not character.isspace() for character in term):
+        raise ValueError(f"{term!r} holds a control character. Type it again")
+    return term
 
 
 class Ontology:

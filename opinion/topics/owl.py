@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from io import BytesIO
+from contextlib import contextmanager, redirect_stderr
+from io import BytesIO, StringIO
 from typing import Any
 from urllib.parse import quote
 
@@ -38,20 +38,25 @@ def parsed(text: str, place: str) -> Iterator[Any]:
     world = World()
     try:
         ontology = world.get_ontology("urn:opinion:topic#")
-        try:
+        _parse(text, place, ontology)
+        yield ontology
+    finally:
+        world.close()
+
+
+def _parse(text: str, place: str, ontology: Any) -> None:
+    try:
+        with redirect_stderr(StringIO()):  # Both libraries print what they then raise.
             if _XML.match(text):  # The text is decoded already, whatever encoding it declares.
                 ontology.graph.parse(BytesIO(_DECLARATION.sub("", text).encode()), format=_xml_syntax(text))
             else:
                 triples = Graph().parse(data=text, format="turtle").serialize(format="xml", encoding="utf-8")
                 ontology.graph.parse(BytesIO(triples), format="rdfxml")
-        except (OwlReadyOntologyParsingError, SyntaxError, ValueError, LookupError, AssertionError) as error:
-            cause = " ".join(str(error.__cause__ or error).split())[:200]
-            raise TopicError(f"{place}: this is not valid OWL ({cause}). {_RESAVE}.") from error
-        except RecursionError as error:
-            raise TopicError(f"{place}: its expressions are nested too deeply. {_RESAVE}.") from error
-        yield ontology
-    finally:
-        world.close()
+    except (OwlReadyOntologyParsingError, SyntaxError, ValueError, LookupError, AssertionError) as error:
+        where = re.search(r"line \d+(?:, column \d+)?", str(error))
+        raise TopicError(f"{place}: this is not valid OWL{f' at {where[0]}' if where else ''}. {_RESAVE}.") from error
+    except RecursionError as error:
+        raise TopicError(f"{place}: its expressions are nested too deeply. {_RESAVE}.") from error
 
 
 def _xml_syntax(text: str) -> str:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
 from opinion.topics.errors import TopicError
-from opinion.topics.ontology import KIND_WEIGHTS, ROLES, Kind, Term
+from opinion.topics.ontology import KIND_WEIGHTS, ROLES, Kind, Term, checked_term
 from opinion.topics.owl import parsed
 
 MAX_TERMS = 50_000
@@ -96,6 +96,7 @@ def _labels(iri: str, entity: _Entity) -> list[str]:
     if not names or not _local_name(iri).isascii():
         local = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|_", " ", _local_name(iri)).strip()
         names += [local] if all(name.isascii() for name in names) else []
+    names = [name for name in names if name] or [iri]
     synonyms = [str(label).strip() for note in _SYNONYMS for label in entity.notes[note] if label.strip()]
     return list(dict.fromkeys(sorted(names, key=str.isascii) + synonyms))
 
@@ -112,6 +113,10 @@ def _term(lineage: list[tuple[str, _Entity]], faults: list[str]) -> Term:
     entity = lineage[0][1]
     assert entity.kind
     labels = _labels(*lineage[0])
+    try:
+        checked_term(max(labels, key=len))
+    except ValueError as error:
+        faults.append(f"label: {error}.")
     weight = KIND_WEIGHTS[entity.kind]
     if given := nearest("weight") or nearest("权重"):
         if re.fullmatch(r"[-+]?(?:\d+\.?\d*|\.\d+)", given[1]) and abs(float(given[1])) <= 1:

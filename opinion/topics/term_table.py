@@ -7,7 +7,7 @@ from pathlib import Path
 from opinion.tabular import read_table
 from opinion.topics.definition import split_words
 from opinion.topics.errors import TopicError
-from opinion.topics.ontology import KIND_WEIGHTS, Term
+from opinion.topics.ontology import KIND_WEIGHTS, Term, checked_term
 from opinion.topics.owl_terms import MAX_DEPTH, MAX_TERMS
 from opinion.topics.sites import parse_weight
 
@@ -27,8 +27,9 @@ def read_term_table(path: Path) -> list[Term]:
     for line, row in read_table(path, _COLUMNS, required=("term",), headerless=True):
         if not (name := row["term"]) or name.startswith("#"):
             continue
+        name, _, other_lines = name.partition("\n")
         for column in ("class", "synonyms"):  # With no header, a number can only be the weight.
-            if not row["weight"] and parse_weight(row[column], lowest=-1) is not None:
+            if not row["weight"] and row[column] and parse_weight(row[column], lowest=-1) is not None:
                 row["weight"], row[column] = row[column], ""
         place = f"{path}, line {line}"
         weight = parse_weight(row["weight"], lowest=-1) if row["weight"] else KIND_WEIGHTS["individual"]
@@ -44,8 +45,11 @@ def read_term_table(path: Path) -> list[Term]:
         earlier = terms.get(name, Term(name, (name,), weight, english=row["english"], parent=parent))
         if row["weight"] and earlier.weight != weight:
             raise TopicError(f"{place}: {name} already has the weight {earlier.weight}. Keep one of the two.")
-        synonyms = split_words(re.sub("[|｜/]", "、", row["synonyms"]))
-        labels = filter(None, (*earlier.labels, row["english"], *synonyms))
+        synonyms = split_words(re.sub("[|｜/]", "、", f"{other_lines}\n{row['synonyms']}"))
+        try:
+            labels = [checked_term(label) for label in (*earlier.labels, row["english"], *synonyms) if label]
+        except ValueError as error:
+            raise TopicError(f"{place}: {error}.") from error
         terms[name] = replace(earlier, labels=tuple(dict.fromkeys(labels)))
     if not terms:
         raise TopicError(f'{path} holds no terms. Put one in each row, under the heading "term".')

@@ -13,7 +13,7 @@ from opinion.topics.evidence import Lexicon, shares
 from opinion.topics.files import TopicText
 from opinion.topics.filters import KeywordFilter, Watchlist
 from opinion.topics.marks import Marks, text_digest
-from opinion.topics.ontology import Ontology
+from opinion.topics.ontology import Ontology, Term
 from opinion.topics.relevance import Model, first_words, is_english, opening_of, probability, read_model
 from opinion.topics.sites import weight_of_site
 
@@ -45,6 +45,7 @@ class Topic:
         weights = self.keywords.alternative or ({} if ontology.terms else dict.fromkeys(required, 1.0))
         self.lexicon = Lexicon(ontology, weights)
         self._queries = sorted(weights, key=lambda word: -weights[word]) or ontology.leading_names()
+        self._model = model
         self._general = read_model(None, self.lexicon.breadth)
         self._fitted = read_model(model, self.lexicon.breadth) if model else self._general
         self._marks = Marks(marks or {})
@@ -127,6 +128,11 @@ class Topic:
         topic.alpha, topic.beta, topic.gamma = checked.alpha, checked.beta, checked.gamma
         topic.sites = self.sites | checked.sites
         return topic
+
+    def with_terms(self, terms: Iterable[Term]) -> "Topic":
+        """The topic as it would be with these terms too, and no marks."""
+        ontology = Ontology([*self.ontology.terms.values(), *terms], self.ontology.rarity)
+        return Topic(self.name, self.definition, ontology, self._model)
 
     def section_of(self, terms: Mapping[str, float] | Iterable[str]) -> str | None:
         """The section that holds most of the evidence, given a judgment's terms."""

@@ -20,6 +20,11 @@ def test_a_definition_in_any_usual_encoding(write, encoding):
     assert load_topic("mine").title == "电动车安全"
 
 
+def test_a_definition_with_pasted_spaces_and_a_capital_suffix(write):
+    write("mine.TOML", 'keywords\u3000=\xa0["sea\xa0level"]')
+    assert load_topic("mine").queries() == ["sea level"]
+
+
 @pytest.mark.parametrize(
     ("toml", "message"),
     [
@@ -33,10 +38,14 @@ def test_a_definition_in_any_usual_encoding(write, encoding):
         ("[[sources]]\nurl = 'example.org'", "sources[1].url: 'example.org' is not a web address"),
         ("[[sources]]\nurl = 'http://a.test/'\n" * 2, 'sources: two entries are named "http://a.test/"'),
         ("title = 'a'\nkeywords = [“甲”]", "line 2"),
+        (
+            f"keywords = ['{'长' * 300}']",
+            'keywords.alternative: "长长长长长长长长长长长长长长长长长长长长…" is over 200',
+        ),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("[sites]\n" + ".".join("a" * 5000) + " = 1", "nested too deeply"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_fault_is_named_with_its_place(write, toml, message):
     path = write("mine.toml", toml)
@@ -146,6 +155,10 @@ def test_a_term_table_with_no_header(write, text):
     assert {term.name: term.weight for term in terms if term.name != "事故"} == {"自燃": 1, "热失控": 0.5}
 
 
-def test_a_faulty_term_table_names_the_line(write):
-    with pytest.raises(TopicError, match='line 3: "高" is not a weight'):
-        read_term_table(write("terms.csv", "term,weight\n自燃,1\n起火,高"))
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("起火,高", '"高" is not a weight'), ("起火\x1b,1", "control character"), ("自燃,0.5", "already has the weight")],
+)
+def test_a_faulty_term_table_names_the_line(write, row, message):
+    with pytest.raises(TopicError, match=f"line 3: .*{message}"):
+        read_term_table(write("terms.csv", f"term,weight\n自燃,1\n{row}"))

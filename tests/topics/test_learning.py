@@ -16,6 +16,7 @@ from opinion.store.topics import current_topic
 from opinion.topics.errors import TopicError
 from opinion.topics.learning import Proposal, propose_terms
 from opinion.topics.loading import load_topic
+from opinion.topics.tempering import tempered
 
 NOW = datetime(2026, 6, 1, tzinfo=CHINA)
 FIRES = [
@@ -74,6 +75,15 @@ def test_counter_examples_lower_a_word_and_add_their_own(store, config, ev):
     assert found["短路"] > 2 * found["冒烟"] > 0 > found["油锅"]
 
 
+def test_weights_are_lowered_when_the_keywords_already_find_the_examples(topic_of):
+    offered = [Proposal("短路", 0.5, ""), Proposal("油锅", -0.5, "")]
+    weights = [
+        [each.weight for each in tempered(offered, topic_of(f'keywords = ["{keyword}"]'), examples)]
+        for keyword, examples in [("电动车自燃", FIRES * 2), ("热失控", [("", f"第{n}起事故") for n in range(8)])]
+    ]
+    assert weights == [[0.2, -0.5], [0.5, -0.5]]
+
+
 def test_a_reprint_is_no_second_example():
     assert propose_terms([FIRES[0], ("转载", FIRES[0][1]), GAME], lambda word: word in "电动车自燃") == []
 
@@ -95,6 +105,7 @@ def test_accepted_terms_go_into_the_owl_file_and_rejected_ones_stay_out(store, c
     proposals.reject(store, "ev", ["冒烟"])
     path = proposals.accept(store, "ev", config, [term for term in offered if term != "冒烟"])
     assert path == home / "topics" / "ev.owl" and "短路" in path.read_text(encoding="utf-8")
+    assert "短路" not in (home / "topics" / "ev.owl.bak").read_text(encoding="utf-8")
     assert ev().judge(*UNSEEN).relevant and load_topic("ev").judge(*UNSEEN).relevant
     assert not {"冒烟", "短路"} & {each.term for each in proposals.expand(store, "ev", config)}
     with pytest.raises(TopicError, match="Not proposed: 飞机"):

@@ -101,9 +101,10 @@ def test_an_owl_file_alone_is_a_topic_in_any_encoding(write):
     ],
     ids=range(9),
 )
-def test_a_broken_ontology_is_refused_with_its_cause(text, message):
+def test_a_broken_ontology_is_refused_with_its_cause(text, message, capfd):
     with pytest.raises(TopicError, match=f"^ev.owl: .*{message}"):
         read_terms(text, "ev.owl")
+    assert capfd.readouterr().err == ""
 
 
 def test_reading_follows_no_import_and_runs_no_module(tmp_path, monkeypatch):
