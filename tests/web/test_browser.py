@@ -101,3 +101,4 @@ def test_no_page_is_wider_than_a_phone(page, office):
     for path in paths:
         page.goto(path)
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+        expect(page.get_by_role("link", name="Crawl", exact=True)).to_be_in_viewport(ratio=1)
