@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from statistics import fmean
 
@@ -152,18 +152,19 @@ def _alike(rows: list[tuple[Element, list[Candidate]]]) -> list[list[tuple[Eleme
     """Sort siblings into kinds. Search results differ widely in body, but share the form of their headline."""
     if len(rows) < 2:
         return [rows] if rows else []
-    kinds: list[tuple[list[Shape], set[object], list[tuple[Element, list[Candidate]]]]] = []
+    shape = cache(shape_of)  # Most rows are matched by their marks, and never need theirs.
+    kinds: list[tuple[set[object], list[tuple[Element, list[Candidate]]]]] = []
     for row, links in rows:
-        shape, marks = shape_of(row), _marks(row, links)
-        for shapes, known, members in kinds[-_MOST_KINDS:]:
-            if marks & known or any(similarity(shape, other) >= ALIKE for other in shapes[-4:]):
+        marks = _marks(row, links)
+        for known, members in kinds[-_MOST_KINDS:]:
+            recent = (other for other, _ in members[:-5:-1] if other.tag == row.tag)
+            if marks & known or any(similarity(shape(row), shape(other)) >= ALIKE for other in recent):
                 known |= marks
-                shapes.append(shape)
                 members.append((row, links))
                 break
         else:
-            kinds.append(([shape], marks, [(row, links)]))
-    return [members for _, _, members in kinds]
+            kinds.append((marks, [(row, links)]))
+    return [members for _, members in kinds]
 
 
 def _marks(row: Element, links: list[Candidate]) -> set[object]:
