@@ -10,6 +10,7 @@ import tempfile
 from collections import Counter
 from itertools import combinations
 from pathlib import Path
+from unittest.mock import patch
 
 from simhash import Simhash
 from xxhash import xxh3_64_digest
@@ -21,6 +22,8 @@ from opinion.store.base import batched
 from opinion.store.documents import save_documents
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.sqlite import SqliteStore
+from opinion.stories import confirmation
+from opinion.stories.wording import Wording
 
 TEXT = SHARED / "corpus" / "text"
 
@@ -79,7 +82,22 @@ def shared_clauses(one, other):
     return len(mine & theirs) >= 0.6 * min(len(mine), len(theirs))
 
 
-def test_web_reprints(count=600):
+def cross_validated(pairs, folds=5):
+    """Confirmation alone, each fold judged with the share of wording that is best on the others."""
+    wording = {id(pair[side]): Wording(pair[side]["title"], pair[side]["body"]) for pair in pairs for side in "ab"}
+    verdicts = {}
+    for share in (0.6, 0.65, 0.7, 0.75, 0.8, 0.85):
+        with patch.object(confirmation, "OF_THE_SHORTER", share):
+            verdicts[share] = {id(p["a"]): confirmation.are_copies(*(wording[id(p[s])] for s in "ab")) for p in pairs}
+    held_out = {}
+    for fold in range(folds):
+        others = [pair for number, pair in enumerate(pairs) if number % folds != fold]
+        best = max(verdicts.values(), key=lambda said, others=others: on_pairs(others, lambda a, _: said[id(a)])[2])
+        held_out |= {id(pair["a"]): best[id(pair["a"])] for pair in pairs[fold::folds]}
+    return on_pairs(pairs, lambda a, _: held_out[id(a)])
+
+
+def web_reprints(count=600):
     """Articles with up to three reprints each, edited as the test web edits them."""
     sys.path.append(str(SHARED / "testweb"))
     from stories import real_stories, reprint
@@ -110,7 +128,8 @@ def main():
         rows.append(
             (f"opinion, {name}", *on_pairs(pairs, lambda a, b, s=story: s[a["id"]] == s[b["id"]], strays), strays)
         )
-    rows.append(("opinion, the test web's reprints", *test_web_reprints(), ""))
+    rows.append(("opinion, threshold cross-validated", *cross_validated(pairs), ""))
+    rows.append(("opinion, the test web's reprints", *web_reprints(), ""))
     print_table(["Method", "Precision", "Recall", "F1", "Unrelated merges"], rows)
     orders = [merged_pairs(stories_of(texts, seed=seed)) for seed in (1, 2, 3)]
     print("Pairs whose fate depends on the order of arrival:", len(set.union(*orders) - set.intersection(*orders)))

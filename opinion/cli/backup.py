@@ -46,7 +46,9 @@ def restore(
                 f"The store at {store.location} already holds data ({', '.join(used)}). "
                 "Restore into an empty one, or add --replace to delete that data."
             )
-        unbind(frontier)  # It would take pages for done that the backup does not hold.
+        # The frontier would take pages for done that the backup lacks. But a shared one may serve another store.
+        if not config.get("REDIS_URL") or frontier.hold("store", store.identity, None):
+            unbind(frontier)
         with progress("Restoring", lambda: sum(counts.values())) as advance:
             restore_backup(store, file, advance)
     print(f"Restored {_summary(counts)} to {store.location}.")

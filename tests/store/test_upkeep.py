@@ -3,11 +3,13 @@
 import json
 import os
 import zipfile
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 
 from opinion.config import load_config
+from opinion.frontier import open_frontier
 from opinion.ingest import ingest
 from opinion.model import OpinionError
 from opinion.store import open_store
@@ -54,6 +56,15 @@ def test_restore_deletes_nothing_unasked_or_for_a_damaged_file(store, opinion, t
     assert stories(store) == [["kept"], ["later"]]
     opinion("restore", backup, "--replace")
     assert stories(store) == [["kept"]]
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_restore_empties_only_its_own_shared_frontier(store, opinion, redis_url, tmp_path, own):
+    opinion("backup", tmp_path / "backup.zip")
+    with closing(open_frontier(load_config({"REDIS_URL": redis_url}))) as frontier:
+        frontier.hold("store", store.identity if own else "another", None)
+        opinion("restore", tmp_path / "backup.zip", env=os.environ | {"REDIS_URL": redis_url})
+        assert frontier.hold("store", "a third", None) == own
 
 
 def test_a_backup_with_a_bad_byte_is_refused(store, tmp_path):
