@@ -18,13 +18,15 @@ class Thresholds:
     article: float = 0.085  # The mean cosine at which articles join.
     post: float = 0.003  # Posts say little, and in everyday words.
     chance: float = 0.07  # What two texts may share by accident. It is spread over all the pairs that are averaged.
-    pull: float = 0.013  # Added to the cosine of a very short post, for an event that is all the talk.
+    pull: float = 0.012  # Added to the cosine of a very short post, for an event that is all the talk.
     cohesion: float = 0.65  # How strongly the bar for posts rises when an event's stories are much alike.
+    fit: float = 0.2  # The part of an existing event's own likeness that a newcomer must have with it.
     days: float = 10.0  # The gap between two stories that halves their likeness.
 
 
 _USUAL_LIKENESS, _TIGHTEST, _PRIOR_PAIRS = 0.04, 0.2, 3
 _ARTICLE_CHANCE = 0.8  # Two articles share this much more by accident, in stock phrases.
+_TIGHTEST_FIT = 0.3
 _SHORT = 40  # The words at which the pull is halved.
 _UNSEEN = 20  # Stories added to every crowd, so that three posts on a quiet day are not "all the talk".
 _OTHER_PROVINCE, _OTHER_ANGLE = 0.75, 0.5  # The likeness lost between two stories that differ so.
@@ -85,7 +87,7 @@ class _Clusters:
         self.traits = self._traits(self.sums)
 
     def _traits(self, sums: Floats) -> Floats:
-        """For each: its middle day, the variance of its days, its share of that time's stories, and its bar."""
+        """For each: its middle day, the variance of its days, its share of that time's stories, and its two bars."""
         size, articles, _, days, days_squared, likeness = sums[:6]
         middle = days / size
         variance = np.maximum(days_squared / size - middle**2, 0)
@@ -95,12 +97,14 @@ class _Clusters:
         cohesion = (likeness + _PRIOR_PAIRS * _USUAL_LIKENESS) / (size * (size - 1) / 2 + _PRIOR_PAIRS)
         post = self.thresholds.post * (np.minimum(cohesion, _TIGHTEST) / _USUAL_LIKENESS) ** self.thresholds.cohesion
         bar = post + (self.thresholds.article - post) * articles / size
-        return np.array([middle, variance, share, bar])
+        # One mistaken newcomer would bring all its kind after it, and their surge would pass unseen.
+        fit = self.thresholds.fit * np.minimum(cohesion, _TIGHTEST_FIT) * (size > 2) * np.maximum(1 - 2 * share, 0)
+        return np.array([middle, variance, share, bar, fit])
 
     def links(self, one: int) -> Floats:
         """How strongly one cluster is drawn to each other. At 1 they join."""
         size, articles, words, _, _, _, existing, fixed = self.sums
-        middle, variance, share, bar = self.traits
+        middle, variance, share, bar, fit = self.traits
         pairs = size * size[one]
         pull = np.where(size > size[one], share / (1 + words[one] / _SHORT), share[one] / (1 + words / _SHORT))
         chance = self.thresholds.chance * (1 + _ARTICLE_CHANCE * articles * articles[one] / pairs)
@@ -108,6 +112,8 @@ class _Clusters:
         agreement = np.maximum(1 - self.clashes[one] / pairs, 0.1)
         apart = (middle - middle[one]) ** 2 / (self.thresholds.days**2 + variance + variance[one])
         links: Floats = likeness * agreement / (1 + apart) / np.sqrt(bar * bar[one]) * self.alive
+        needed = np.where(size > size[one], fit, fit[one]) * (existing + existing[one] > 0)
+        links[self.products[one] < needed * pairs] = 0
         links[fixed * existing[one] + existing * fixed[one] > 0] = links[one] = 0
         return links
 

@@ -11,7 +11,8 @@ from rjieba import Jieba
 from opinion.text.segment import is_content_word
 
 _MOST_THEMES = 12
-_ITERATIONS = 200
+_ITERATIONS = 150
+_WORDS_A_TEXT = 100
 _WORDS = 8
 
 
@@ -36,8 +37,9 @@ def fit_themes(texts: Sequence[str], new_words: Collection[str]) -> list[FittedT
     themes = min(max(round(len(places) ** 0.5 / 2), 2), _MOST_THEMES)
     model = tomotopy.LDAModel(tw=tomotopy.TermWeight.IDF, k=themes, seed=1)
     for place in places:
-        model.add_doc(telling[place])
-    model.train(_ITERATIONS, workers=1)
+        model.add_doc(telling[place][:_WORDS_A_TEXT])
+    for _ in range(_ITERATIONS // 5):  # In steps, between which a crawl in another thread can run.
+        model.train(5, workers=1)
     mixtures = np.array([document.get_topic_dist() for document in model.docs])
     main = mixtures.argmax(axis=1)
     fitted = [

@@ -39,3 +39,9 @@ def test_a_few_words_join_the_event_that_all_talk_of_but_not_one_of_many():
     profiles = [combined(story("ab") for _ in range(100)), story("z")]
     assert len(cluster(profiles, {100: 101}, Thresholds())) == 1
     assert len(cluster(profiles, {100: 2000}, Thresholds())) == 2
+
+
+def test_a_close_knit_event_does_not_take_a_post_that_barely_fits():
+    profiles = [combined(story(f"abc{own}") for own in "defghijk"), story("a" + "mnopqrstuvwxyz" * 5)]
+    assert len(cluster(profiles, {100: 200}, Thresholds(fit=0), existing={0})) == 1
+    assert len(cluster(profiles, {100: 200}, Thresholds(), existing={0})) == 2
