@@ -54,9 +54,7 @@ def test_a_thread(style, url):
 
 
 @pytest.mark.parametrize("style", POSTS)
-@pytest.mark.parametrize(
-    ("path", "wrapper"), [("question/7", "<div>"), ("p/7", '<div itemtype="//schema.org/QAPage">')]
-)
+@pytest.mark.parametrize(("path", "wrapper"), [("q/7", "<div>"), ("p/7", '<div itemtype="//schema.org/QAPage">')])
 def test_a_question_laid_out_unlike_its_answers(style, path, wrapper):
     question = f'<h1>{SUBJECT}</h1><div>2024-03-12 09:05</div><div class="ask">{SAID[0]}</div>'
     thread = read(shell(f"{question}{wrapper}{posts(style, 1)}</div>", SUBJECT), f"https://www.beiyu.test/{path}")
