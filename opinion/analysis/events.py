@@ -83,22 +83,20 @@ def top_events(
         "first_time": Range(high=until.timestamp() + 1),
         **{name: value for name, value in filters.items() if value},
     }
-    return _best(store, where, ("-weight", "-last_time"), since, until, skip, limit)
+    return _best(store, where, ("-weight", "-last_time"), until, skip, limit)
 
 
 def updated_events(store: Store, topic: str, since: datetime, until: datetime, *, limit: int = 200) -> list[Event]:
     """The events that last gained a document in a period, whatever that document's date."""
     where: Where = {"topic": topic, "state": "open", "updated": Range(since.timestamp(), until.timestamp())}
-    return _best(store, where, ("-weight",), since, until, 0, limit)
+    return _best(store, where, ("-weight",), until, 0, limit)
 
 
-def _best(
-    store: Store, where: Where, orders: Iterable[str], since: datetime, until: datetime, skip: int, limit: int
-) -> list[Event]:
-    depth, period = skip + limit + _CONTENDERS, (until - since).total_seconds()
+def _best(store: Store, where: Where, orders: Iterable[str], now: datetime, skip: int, limit: int) -> list[Event]:
+    depth = skip + limit + _CONTENDERS
     keys = {row["key"] for order in orders for row in store.find(EVENTS, where, order=[order], limit=depth, fields=[])}
     rows = [row for row in store.get_many(EVENTS, keys, [*_STORED, "state"]).values() if row["state"] != "merged"]
-    ranks = {row["key"]: event_rank(row, until, period) for row in rows}
+    ranks = {row["key"]: event_rank(row, now) for row in rows}
     rows.sort(key=lambda row: (-ranks[row["key"]].total, row["key"]))
     return [_event(row, ranks[row["key"]]) for row in rows[skip : skip + limit]]
 

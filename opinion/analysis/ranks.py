@@ -10,6 +10,7 @@ from opinion.store.base import Row
 _STORY_TIME = 0.3
 _STORY_LIFE = 14 * DAY  # Over which a story's timeliness falls to nothing.
 _EVENT_TIME = 0.25
+_EVENT_HALF_LIFE = 3 * DAY
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,9 @@ def _story_parts(lead: Row) -> dict[str, float]:
     return {"relevance": 0.3 * lead["relevance"], "spread": spread}
 
 
-def event_rank(event: Row, now: datetime, period: float = 0) -> Rank:
-    """Time counts half after `period` seconds of silence, or three days if that is longer."""
+def event_rank(event: Row, now: datetime) -> Rank:
     silence = max(now.timestamp() - event["last_time"], 0)
-    return _summed({"time": _EVENT_TIME * 0.5 ** (silence / max(period, 3 * DAY))} | event_parts(event))
+    return _summed({"time": _EVENT_TIME * 0.5 ** (silence / _EVENT_HALF_LIFE)} | event_parts(event))
 
 
 def event_parts(event: Row) -> dict[str, float]:

@@ -26,6 +26,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _HASHTAG = re.compile(r"#[^#\n]{2,40}#|#[a-z]\w+")
 _FURNITURE = re.compile(
     r"https?://[!-~]+|@[\w-]{1,30}|&\w{2,6};|o?网页链接|l?\w{0,12}的(?:微博|秒拍)视频|(?:展开|收起)全文[cd]?"
+    r"|(?:记者|编辑|作者|通讯员)[: ]{0,2}\w{2,3}(?=[ )】\]\n]|$)"
 )
 
 
@@ -35,7 +36,7 @@ def _rarities() -> dict[str, float]:
 
 
 def cleaned(text: str) -> str:
-    """Normalised text without links, mentions and the buttons of a microblog."""
+    """Normalised text without links, mentions, bylines and the buttons of a microblog."""
     return _FURNITURE.sub(" ", text)
 
 
