@@ -51,7 +51,7 @@ def mark(key: str) -> ResponseReturnValue:
 
 def apply_mark(key: str, relevant: bool) -> None:
     """Its event follows at once, even if no worker is running."""
-    mark_document(visit.store, visit.config, find_document(key)["key"], relevant, visit.now)
+    mark_document(visit.store, visit.config, find_document(key)["key"], relevant)
     analyse(visit.store, visit.topic, visit.now, at_most=MOST_COPIES)
 
 
