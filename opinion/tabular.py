@@ -70,7 +70,8 @@ def _encoding(path: Path) -> str:
         blocks = iter(lambda: file.read(65_536) + file.readline(4 * LONGEST_LINE), b"")
         sample = next((block for block in blocks if not block.isascii()), b"")
     sample += b"\0" * (len(sample) % 2 * sample.endswith(b"\0\n"))  # UTF-16 ends its lines with two bytes.
-    matches = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "gb18030", "cp950", "cp1252"])
+    western = [] if re.search(rb"[\x80-\xff]{3}", sample) else ["cp1252"]  # Its accents come one or two at a time.
+    matches = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "gb18030", "cp950", *western], threshold=0.5)
     # A few words may read equally well in several. Then UTF-8 is the likeliest, and Big5 the least likely.
     best = min(matches, key=lambda m: (m.encoding != "utf_8", round(m.chaos, 1), m.encoding == "cp950"), default=None)
     return best.encoding if best else "utf_8"
@@ -89,21 +90,9 @@ def read_table(
     With `headerless`, a file that has no header is read as having these columns in this order.
     """
     path, headings = Path(path), Headings(columns, required)
-    sheets = _sheets(path) if is_workbook(path) else [_text_rows(path, _separator(path, headings))]
-    has_header = False
-    for sheet in sheets:
-        rows = (line for line in sheet if any(line[1]) and not line[1][0].startswith("```"))
-        head = list(islice(rows, _HEAD))
-        start = max(range(len(head)), key=lambda place: headings.fit(head[place][1]), default=0)
-        if head and headings.fit(header := head[start][1]):
-            start += 1
-        elif head and headerless and not has_header:
-            header = list(columns)
-        else:
-            continue
-        has_header = True
+    for header, rows in _tables(path, headings, columns, required, headerless):
         places = headings.places(header)
-        for number, cells in chain(head[start:], rows):
+        for number, cells in rows:
             if any(cells[len(header) :]) and not headerless:
                 raise OpinionError(
                     f"{path}, line {number} has more cells than the header. Put quotes around text that holds the "
@@ -112,9 +101,25 @@ def read_table(
             row = dict.fromkeys(columns, "") | {name: cells[at] for name, at in places.items() if at < len(cells)}
             if cells != header and any(row.values()):
                 yield number, row
-    if not has_header and not headerless:
+
+
+def _tables(
+    path: Path, headings: "Headings", columns: Columns, required: Collection[str], headerless: bool
+) -> Iterator[tuple[list[str], Iterable[Line]]]:
+    """The header and rows of each sheet that has one."""
+    has_header = False
+    for rows in _sheets(path, headings):
+        head = list(islice(rows, _HEAD))
+        start = max(range(len(head)), key=lambda place: headings.fit(head[place][1]), default=0)
+        if head and headings.fit(head[start][1]):
+            has_header = True
+            yield head[start][1], chain(head[start + 1 :], rows)
+    if has_header:
+        return
+    if not headerless:
         wanted = " and ".join(f'"{name}"' for name in required or list(columns)[:1])
         raise OpinionError(f"{path} has no header row with {wanted}. The columns it may have: {', '.join(columns)}.")
+    yield list(columns), max(map(list, _sheets(path, headings)), key=len, default=[])  # Not a cover note.
 
 
 class Headings:
@@ -169,7 +174,14 @@ def _text_rows(path: Path, separator: str) -> Iterator[Line]:
         ) from error
 
 
-def _sheets(path: Path) -> Iterator[Iterator[Line]]:
-    from opinion.workbooks import read_sheets
+def _sheets(path: Path, headings: Headings) -> Iterator[Iterator[Line]]:
+    """The rows that hold anything."""
+    sheets: Iterable[Iterator[Line]]
+    if is_workbook(path):
+        from opinion.workbooks import read_sheets
 
-    return read_sheets(path)
+        sheets = read_sheets(path)
+    else:
+        sheets = [_text_rows(path, _separator(path, headings))]
+    for rows in sheets:
+        yield ((number, cells) for number, cells in rows if any(cells) and not cells[0].startswith("```"))

@@ -46,8 +46,9 @@ def test_text_as_people_save_it(read, text, encoding):
         ("食品安全衛生管理法修正草案今天在立法院三讀通過\n", "cp950"),
         ("It’s the firm’s second recall of crème brûlée this year.\n", "cp1252"),
         ("plain\n" * 20_000 + "市场监管部门通报食品安全抽检结果\n", "gb18030"),
+        ("<label>thermal runaway in the battery</label>\n" * 40 + "<label>热失控</label>\n", "gb18030"),
     ],
-    ids=["big5", "western", "late"],
+    ids=["big5", "western", "late", "sparse"],
 )
 def test_other_encodings(tmp_path, text, encoding):
     (tmp_path / "text").write_bytes(text.encode(encoding))
@@ -72,6 +73,7 @@ def test_every_sheet_with_the_header_is_read(tmp_path, monkeypatch):
         (4, {"term": "镉", "weight": "1"}),
         (4, {"term": "镉", "weight": "2026-05-03"}),
     ]
+    assert len(list(read_table(tmp_path / "table.xlsx", COLUMNS, headerless=True))) == 2
     monkeypatch.setattr(workbooks, "LARGEST_WORKBOOK", 100)
     with pytest.raises(OpinionError, match="Save it as CSV"):
         list(read_table(tmp_path / "table.xlsx", COLUMNS))
