@@ -88,6 +88,7 @@ def crawl(web, pages):
         "fetched": Counter(map(canonical, fetched)),
         "urls": sorted(set(fetched)),
         "left": counts["waiting"] + counts["processing"],
+        "errors": counts["error"],
         "documents": [row["address"] for row in rows],
         "stories": set(map(frozenset, stories.values())),
     }
@@ -116,6 +117,7 @@ def main():
             len(run["fetched"]),
             run["fetched"].total() - len(run["fetched"]),
             run["left"],
+            run["errors"],
             len(calm["fetched"].keys() - run["fetched"].keys()),
             len(run["documents"]),
             len(run["documents"]) - len(set(run["documents"])),
@@ -124,7 +126,17 @@ def main():
         ]
         for name, run in (("undisturbed", calm), ("disturbed", rough))
     ]
-    header = ["run", "kills", "pages", "fetched again", "URLs left", "pages missed", "documents", "stored twice"]
+    header = [
+        "run",
+        "kills",
+        "pages",
+        "fetched again",
+        "URLs left",
+        "errors",
+        "pages missed",
+        "documents",
+        "stored twice",
+    ]
     print_table([*header, "other documents", "other stories"], rows)
     print(f"At most {KILLS * AT_ONCE} pages were under lease at the kills.")
     print(f"Stock scrapy-redis, given the same {len(calm['urls'])} URLs and {stock[0]} kills alone, lost {stock[1]}.")

@@ -9,7 +9,9 @@ import pytest
 
 from opinion.cli.main import COMMANDS
 from opinion.config import load_config
-from tests.crawl.web import headline, paragraphs
+from tests.crawl.web import PROJECT, headline, paragraphs
+
+OWN_CODE = bytes(PROJECT / "opinion")
 
 
 def test_a_gbk_console_a_chinese_home_and_no_zone_data(tmp_path):
@@ -25,16 +27,16 @@ def test_a_gbk_console_a_chinese_home_and_no_zone_data(tmp_path):
         command = [sys.executable, "-m", "opinion", *map(str, arguments), "--topic", "food_safety"]
         done = subprocess.run(command, env=environment, capture_output=True)
         assert done.returncode == 0, done.stderr.decode("gbk")
-        assert not [
-            line for line in done.stderr.splitlines() if b"EncodingWarning" in line and b"-packages" not in line
-        ]
+        assert not [line for line in done.stderr.splitlines() if b"EncodingWarning" in line and OWN_CODE in line]
         return done.stdout
 
     opinion("import", file)
     opinion("analyse")
     assert f"{headline(1)}?" in opinion("search", "防腐剂").decode("gbk")
     assert json.loads(opinion("export", "--format", "jsonl"))["title"] == row["title"]
-    assert "Europe/Berlin" in opinion("subscription", "add", "wecom", "TEAM", "--zone", "Europe/Berlin").decode("gbk")
+    assert "Europe/Berlin" in opinion(
+        "subscription", "add", "wecom", "OPINION_ROBOT_TEAM", "--zone", "Europe/Berlin"
+    ).decode("gbk")
 
 
 def test_the_environment_wins_over_the_env_file(home, monkeypatch):

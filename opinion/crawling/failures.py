@@ -1,5 +1,6 @@
 """What a failed download means: its reason, and whether to try again."""
 
+import logging
 from email.utils import parsedate_to_datetime
 
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotSupported
@@ -11,6 +12,9 @@ from opinion.model import Reason, wall_clock
 MOST_ATTEMPTS = 3
 LONGEST_PAUSE = 86400.0
 OVERLOADED = (429, 502, 503, 504)
+_BUGS = (AssertionError, AttributeError, ImportError, LookupError, NameError, TypeError)
+
+logger = logging.getLogger("opinion")
 
 
 class Refused(IgnoreRequest):
@@ -46,6 +50,9 @@ def diagnose(error: BaseException) -> tuple[Reason, str, bool]:
         return Reason.TOO_LARGE, "larger than DOWNLOAD_MAXSIZE", False
     if isinstance(error, IgnoreRequest):
         return Reason.REDIRECT_LOOP if "redirections" in detail else Reason.OUT_OF_SCOPE, detail, False
+    if isinstance(error, _BUGS):
+        logger.error("A download raised an exception", exc_info=error)
+        return Reason.CRASHED, f"{type(error).__name__}: {detail}", False
     return Reason.NETWORK_ERROR, f"{type(error).__name__}: {detail}", not isinstance(error, NotSupported)
 
 

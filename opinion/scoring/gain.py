@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 USUAL_SHARE = 0.02  # Of a general list's headlines that are on any one topic ...
 TOPICAL_SHARE = 0.6  # ... and of a list given over to it.
 TOPICAL_LISTS = 0.02  # The chance that a list is such a one, with nothing else known.
-JUDGED_SHARE = 0.12  # The share for which a topic's judgments are calibrated.
+JUDGED_SHARE = 0.04  # The share for which a topic's judgments of anchors are calibrated.
 HOME_GAIN = 0.8  # A site's home page shows its latest headlines, and any channel on the topic.
 RECORDS = 20  # On a list page.
 NEIGHBOURS = 4
