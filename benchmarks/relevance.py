@@ -5,6 +5,7 @@ python -m benchmarks.relevance [shipped] [learned] [speed]
 
 import sys
 from collections import Counter
+from itertools import count
 from math import hypot
 
 import numpy as np
@@ -77,11 +78,12 @@ def learning():
             examples = pick_examples(name, seen, 100 + draw)
             taught = learned(name, examples, general, model)
             contrasted = learned(name, examples, general, model, nearest_misses(taught, seen))
-            scores.append([f1_of(topic, unseen) for topic in (taught, contrasted, corrected(taught, seen, model))])
+            variants = taught, contrasted, corrected(taught, seen, model), learned(name, examples, general)
+            scores.append([f1_of(topic, unseen) for topic in variants])
         untaught = Topic(name, full.definition, full.ontology, model), from_keywords(name, model=model)
         rows.append((name, *(f1_of(topic, read_news()) for topic in untaught), *np.mean(scores, axis=0)))
     header = "Topic", "Shipped ontology alone", "10 keywords", "and 20 examples", "and 20 near misses", "or 20 marks"
-    print_table(header, rows)
+    print_table((*header, "20 examples, shipped calibration"), rows)
 
 
 def nearest_misses(topic, articles):
@@ -111,11 +113,15 @@ def speed():
 
     def cosine(title, body):
         counts = Counter(jieba.cut(f"{title}\n{body}"))
-        vector = {word: count * default_tfidf.idf_freq.get(word, 12) for word, count in counts.items()}
+        vector = {word: times * default_tfidf.idf_freq.get(word, 12) for word, times in counts.items()}
         return sum(value * weights.get(word, 0) for word, value in vector.items()) / (hypot(*vector.values()) or 1)
 
+    serials = count()
+
     def each(judge, texts):
-        return cpu_time(lambda: [judge(*text) for text in texts], 3) / len(texts) * 1e6
+        """A number is added to each body, so that none is answered from a cache."""
+        passes = iter([[(title, body and f"{body}{next(serials)}") for title, body in texts] for _ in range(3)])
+        return cpu_time(lambda: [judge(*text) for text in next(passes)], 3) / len(texts) * 1e6
 
     texts = [(article["title"], article["body"]) for article in articles]
     samples = {

@@ -72,7 +72,7 @@ def fit_calibration(kinds):
         rows = [
             row._replace(features=row.features | {"breadth": topic.lexicon.breadth})
             for topic, articles in kinds
-            for row in samples(topic, articles, views)
+            for row in samples(topic, articles, views, positive=1)
         ]
         scorer, _ = fit_logistic(rows)
         calibration[part] = {"breadth": scorer["features"].pop("breadth")} | scorer

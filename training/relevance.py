@@ -37,9 +37,9 @@ class Sample(NamedTuple):
     weight: float
 
 
-def samples(topic, articles, views):
+def samples(topic, articles, views, positive=POSITIVE):
     return [
-        Sample(article["id"], features, texts, label, weight * {1: POSITIVE, 0: 1}.get(label, UNSURE))
+        Sample(article["id"], features, texts, label, weight * {1: positive, 0: 1}.get(label, UNSURE))
         for article in articles
         for label in [label_of(article, topic.name)]
         for features, texts, weight in views(topic.lexicon, article)

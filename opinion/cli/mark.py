@@ -29,7 +29,7 @@ def mark(
     with open_store(config) as store:
         name = current_topic(store, topic, config).name
         row = _find(store, name, document)
-        mark_document(store, config, row["key"], _MARKS[verdict], wall_clock())
+        mark_document(store, config, row["key"], _MARKS[verdict])
     done = "Cleared the mark of" if verdict == "clear" else f"Marked as {verdict}"
     print(f"{done}: {printable(row['title'] or document)}")
     print(f"`opinion rescore --topic {name}` applies what was learned to the other stored documents.")

@@ -195,5 +195,15 @@ def export(name: Name, folder: Annotated[Path, typer.Argument()] = Path()) -> No
         print(*(f"Wrote {path}" for path in topic_edits.export_topic(store, name, config, folder)), sep="\n")
 
 
+@app.command()
+def reset(name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
+    """Drop the edits made on the website and the command line, and go back to the topic's files."""
+    if not yes:
+        typer.confirm(f"Drop every edit of {name}'s keywords, watchlist and sources?", abort=True)
+    with opened() as (store, config):
+        topics.reset_topic(store, name, config)
+        print(_summary(topics.current_topic(store, name, config)))
+
+
 for command in (topic_terms.learn, topic_terms.expand, topic_terms.proposals, topic_terms.accept, topic_terms.reject):
     app.command()(command)

@@ -69,6 +69,19 @@ def current_topic(store: Store, name: str, config: Config) -> "Topic":
     return topic
 
 
+def reset_topic(store: Store, name: str, config: Config) -> None:
+    """Drop every edit, and take the topic from the files that are here now. Marks and documents stay."""
+    if not (files := find_files(name, config)):
+        raise no_such_topic(name, names_on_disk(config))
+    stamps = {part: _stamp(file) for part, file in files.items()}
+
+    def reset(row: Row) -> Row:
+        seen = [stamp for stamp in row["seen"] if stamp not in stamps.values()]
+        return _seeded(store, row | {"files": {}, "own": [], "edits": "{}", "seen": seen}, files, stamps, config)
+
+    change_topic(store, topic_name(name), reset)
+
+
 def change_topic(store: Store, name: str, change: Callable[[Row], Row]) -> Row:
     """Write the fields that `change` returns as the next version, starting again if another writer came first."""
     while True:

@@ -12,7 +12,6 @@ from opinion.topics.ontology import Ontology
 
 LEAD = 150  # The characters in which a report states its subject.
 _STRONG = 0.7
-_TITLE_COUNT = 2.0  # In an explanation, a term in the title counts as this many in the body.
 
 
 class Evidence(NamedTuple):
@@ -66,11 +65,12 @@ class Lexicon:
         matches = self._matcher.find(body)
         lead_end = LEAD * len(body) / max(length, 1)
         lead = self._strongest(index for index, start, _ in matches if start < lead_end)
-        headline = self._strongest(index for index, _, _ in self._matcher.find(title))
+        in_title = self._matcher.find(title)
+        headline = self._strongest(index for index, _, _ in in_title)
         counts: dict[int, int] = defaultdict(int)
-        for index, _, _ in matches:
+        for index, _, _ in in_title + matches:
             counts[index] += 1
-        weights = defaultdict(float, {name: _TITLE_COUNT * max(strength, 0) for name, strength in headline.items()})
+        weights = defaultdict(float, {name: max(strength, 0) for name, strength in headline.items()})
         broad = sharp = density = sharp_density = against = 0.0
         for index, count in counts.items():
             name, strength = self._entries[index]
@@ -83,7 +83,7 @@ class Lexicon:
             sharp += weight * strength**2
             density += strength * count
             sharp_density += strength**3 * count
-        length += 50  # One word does not make a very short text dense.
+        length += length_of(title) + 50  # One word does not make a very short text dense.
         features = self._summary("title", headline) | self._summary("lead", lead)
         features |= {
             "cosine": log1p(10 * broad / sqrt(length)),  # A text's vector grows with the root of its length.

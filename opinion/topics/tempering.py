@@ -10,8 +10,8 @@ from opinion.topics.learning import Proposal, Text, propose_terms
 from opinion.topics.ontology import Term
 from opinion.topics.topic import Topic
 
-_FACTORS = (1.0, 0.75, 0.55, 0.4)
-_ENOUGH = 3.0  # The log-odds that a typical unseen example needs. More only lets the neighbouring subjects in.
+_FACTORS = (1.0, 0.75, 0.55, 0.4, 0.3)
+_ENOUGH = 3.2  # The log-odds that a typical unseen example needs. More only lets the neighbouring subjects in.
 _PARTS = 4
 _EXAMPLES = range(8, 41)  # Fewer say too little, and more add only time.
 

@@ -81,7 +81,7 @@ def test_weights_are_lowered_when_the_keywords_already_find_the_examples(topic_o
         [each.weight for each in tempered(offered, topic_of(f'keywords = ["{keyword}"]'), examples)]
         for keyword, examples in [("电动车自燃", FIRES * 2), ("热失控", [("", f"第{n}起事故") for n in range(8)])]
     ]
-    assert weights == [[0.2, -0.5], [0.5, -0.5]]
+    assert weights == [[0.15, -0.5], [0.5, -0.5]]
 
 
 def test_a_reprint_is_no_second_example():

@@ -27,6 +27,7 @@ exclusions = ["小米粥", "杂粮"]
 def test_a_few_keywords_make_a_topic(topic_of):
     topic = topic_of('keywords = "电动车自燃，电池起火"')
     assert topic.judge(*FIRE).relevant and topic.judge_anchor(FIRE[0]).relevant
+    assert topic.judge(FIRE[0], "昨夜，一辆停在路边的汽车烧毁，所幸无人受伤。").relevant
     assert not topic.judge("车展开幕", "本届车展有百款新车亮相。" * 80 + "有观众问到电池起火。").relevant
     assert topic.judge_anchor("车展开幕").relevance < 0.05
     assert topic.queries() == ["电动车自燃", "电池起火"]

@@ -64,6 +64,16 @@ def test_a_worker_with_another_home_follows_the_store(store, config, write, rele
     assert topic_titles(store, elsewhere) == {"ev": ("电车", "电车")}
 
 
+def test_a_reset_goes_back_to_the_files_that_are_left(store, config, write, release):
+    release("1", 'keywords = ["起火"]')
+    own = write("ev.toml", 'keywords = ["自燃"]')
+    edits.set_keywords(store, "ev", config, alternative="自燃、短路")
+    own.unlink()
+    assert keywords(store, config) == {"自燃", "短路"}
+    topics.reset_topic(store, "ev", config)
+    assert keywords(store, config) == {"起火"}
+
+
 def test_a_slip_in_the_file_stops_a_new_run_but_not_a_running_one(store, config, write, caplog, monkeypatch):
     write("ev.toml", 'keywords = ["自燃"]')
     assert keywords(store, config) == {"自燃"}
