@@ -44,6 +44,11 @@ def fill_with_events(store, topic):
         store.add(EVENTS, rows)
 
 
+def analyse_fully(store, topic, now):
+    if analyse(store, topic, now).more:
+        raise SystemExit("Another process is analysing this store.")
+
+
 def cpu_clock(config):
     if not (uri := config.get("MONGO_URI")):
         return time.process_time
@@ -66,14 +71,14 @@ def main():
         topic = current_topic(store, synthetic.TOPIC, config)
         now = moment(next(store.find(DOCUMENTS, {"topic": topic.name}, order=["-time"], limit=1))["time"])
         stored = store.count(DOCUMENTS)
-        analyse(store, topic, now)
+        analyse_fully(store, topic, now)
         fill_with_events(store, topic.name)
         batches = []
         for seed in range(stored, stored + BATCHES):
             fresh = synthetic.documents(BATCH, now, seed)
             dated = [replace(each, published=now - timedelta(days=7 * rng.random()), first_seen=now) for each in fresh]
             ingest(store, topic, dated, now, keep_all=True)
-            batches.append(milliseconds(lambda: analyse(store, topic, now)))
+            batches.append(milliseconds(lambda: analyse_fully(store, topic, now)))
         ago = {days: now - timedelta(days=days) for days in (1, 7, 30)}
         timings = {
             f"analyse {BATCH:,} new documents": sorted(batches)[BATCHES // 2],
