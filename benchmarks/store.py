@@ -15,18 +15,23 @@ import tempfile
 import time
 from collections import defaultdict
 from datetime import timedelta
+from itertools import islice
 from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
 from statistics import median, quantiles
 
 import orjson
 
-from benchmarks.common import SHARED, print_table, read_jsonl
+from benchmarks.common import SHARED, cpu_time, print_table, read_jsonl
 from benchmarks.synthetic import DAYS, PLACES, TOPIC, texts
 from opinion.config import load_config
 from opinion.model import wall_clock
 from opinion.store import open_store
+from opinion.store.reprints import dedup
+from opinion.store.rescoring import rescore
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.search import Filters, search
+from opinion.store.topics import current_topic
 from opinion.text.segment import words
 
 OPINION = [sys.executable, "-m", "opinion"]
@@ -110,6 +115,17 @@ def measure_jobs(options):
     print_table(["Command", "Documents", "ms each", "Peak MB"], rows)
 
 
+def measure_slices(options):
+    """The first 10,000 documents of a rescore and of a dedup, for when the whole would take too long."""
+    rows = []
+    with open_store(config := load_config()) as store:
+        topic = current_topic(store, TOPIC, config)
+        for name, batches in {"rescore": rescore(store, topic), "dedup": dedup(store, TOPIC)}.items():
+            seconds = cpu_time(lambda batches=batches: list(islice(batches, 10)))
+            rows.append([name, store.count(DOCUMENTS), seconds / 10, getrusage(RUSAGE_SELF).ru_maxrss // 1024])
+    print_table(["First 10,000 of", "Documents", "ms each", "Peak MB"], rows)
+
+
 def searches(store, rng, rounds):
     """Yield (kind, query, filters), with words drawn from stored texts, so as often common as they are there."""
     now = wall_clock()
@@ -146,6 +162,7 @@ def measure_search(options):
 
 def main():
     parts = {"import": measure_import, "start": measure_start, "jobs": measure_jobs, "search": measure_search}
+    parts["slices"] = measure_slices
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--jobs", nargs="+", default=["export", "backup", "rescore", "dedup"])

@@ -8,7 +8,7 @@ from opinion.model import OpinionError
 from opinion.store.base import In, Not, Range, Row, Scalar, Store, Table, Where
 from opinion.store.migrations import migrate
 from opinion.store.mongo_client import connect, plain_errors, without_secrets
-from opinion.store.planning import KEY, best_index
+from opinion.store.planning import beats_tags, best_index
 
 # isort: split
 # PyMongo comes after `mongo_client`, which imports it quietly.
@@ -163,6 +163,6 @@ def _hint(table: Table, where: Where | None, order: Sequence[str] = ()) -> dict[
     where = where or {}
     index = best_index(table, where, order)
     tag = next((tag for tag in table.tags if isinstance(where.get(tag), str | In)), None)
-    if tag and index != KEY:
+    if tag and not beats_tags(table, index, where):
         index = _tag_index(table, tag)
     return {"hint": _pattern(index)} if index else {}

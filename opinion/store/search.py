@@ -6,14 +6,16 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from opinion.store.base import In, Phrases, Range, Row, Store, Where
+from opinion.store.base import In, Not, Phrases, Range, Row, Store, Where, batched
 from opinion.store.phrases import alternatives, matcher
+from opinion.store.planning import LOWEST
 from opinion.store.queries import parse_query
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.text_lookup import Candidates
 
 _FEW = 2000  # Rows that can be looked up one by one within a page's time.
 _COMMON = 0.2  # A phrase in this share of all texts is found sooner by reading than by listing its holders.
+_MERIT = 1  # No document outranks a later one by this much.
 _OF_A_COPY = ("site", "source", "kind")  # Copies of one story differ in these, so its lead may not have them.
 _SELECTIVE = ("site", "source", "section", "places", "watched", "event")
 
@@ -84,7 +86,12 @@ def _order(filters: Filters) -> list[str]:
 
 def _listed(store: Store, where: Where, filters: Filters, **options: Any) -> Iterator[Row]:
     if filters.order == "rank" and store.count(DOCUMENTS, where, at_most=_FEW + 1) > _FEW:
-        where = {**where, "rank": Range()}  # Too many to sort, so they are met in the index of ranks.
+        # Too many to sort, so they are met in the index of ranks, from the highest that the period allows.
+        latest = store.find(DOCUMENTS, {**where, "rank": Not(None)}, order=["-time"], limit=1, fields=["rank"])
+        where = {
+            **where,
+            "rank": Range(LOWEST, next((row["rank"] + _MERIT for row in latest), None) if filters.until else None),
+        }
     return store.find(DOCUMENTS, where, order=_order(filters), **options)
 
 
@@ -119,10 +126,25 @@ def _keys(store: Store, topic: str, phrases: Phrases, filters: Filters) -> Itera
     )
     if filters.order != "rank" and not is_narrow:
         return candidates.newest_first()
-    if candidates.share() > _COMMON:
+    share = candidates.share()
+    if share > _COMMON:
         return listed(where)
+    if not is_narrow and share * candidates.searched < 2 * _FEW:
+        return _best_first(store, candidates.newest_first())
     keys = candidates.keys()
     return listed(where | {"key": In(keys)}) if len(keys) <= _FEW else filter(keys.__contains__, listed(where))
+
+
+def _best_first(store: Store, newest_first: Iterator[str]) -> Iterator[str]:
+    """Ranks fall with age, so the best is known as soon as a much older document is reached."""
+    waiting: list[tuple[float, str]] = []
+    for keys in batched(newest_first, 100):
+        rows = store.get_many(DOCUMENTS, keys, ["rank"])
+        waiting = sorted([*waiting, *((row.get("rank", LOWEST), key) for key, row in rows.items())])
+        ceiling = min((row["rank"] + _MERIT for row in rows.values() if "rank" in row), default=-LOWEST)
+        while waiting and waiting[-1][0] >= ceiling:
+            yield waiting.pop()[1]
+    yield from (key for _, key in reversed(waiting))
 
 
 def _one_a_story(

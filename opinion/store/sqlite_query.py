@@ -6,7 +6,7 @@ from sqlite3 import Connection
 import orjson
 
 from opinion.store.base import In, Not, Range, Table, Where
-from opinion.store.planning import KEY, best_index
+from opinion.store.planning import beats_tags, best_index
 from opinion.store.sqlite_layout import index_name, side_table
 
 FEW_TAGGED = 5000  # Up to this many rows with a tag are fetched and sorted; past it, an index in order is quicker.
@@ -34,13 +34,17 @@ def selection(db: Connection, table: Table, where: Where, order: Sequence[str] =
             tagged = f"SELECT _id FROM {side_table(table, name)} WHERE {test}"
             if isinstance(wanted, Not):
                 test = f"NOT EXISTS ({tagged} AND _id = main._id)"
-            elif not index or (index != KEY and not db.execute(f"{tagged} LIMIT {FEW_TAGGED}, 1", values).fetchone()):
+            elif not beats_tags(table, index, where) and (not index or _are_few(db, tagged, values)):
                 test, source = f"main._id IN ({tagged})", "NOT INDEXED"
             else:
                 test = f"EXISTS ({tagged} AND _id = main._id)"
         tests.append(test)
         parameters += values
     return f'FROM "{table.name}" AS main {source} WHERE {" AND ".join(tests)}', parameters
+
+
+def _are_few(db: Connection, query: str, values: list[object]) -> bool:
+    return db.execute(f"{query} LIMIT {FEW_TAGGED}, 1", values).fetchone() is None
 
 
 def _test(value: str, wanted: object) -> tuple[str, list[object]]:

@@ -38,6 +38,7 @@ class Candidates:
         overlapping: Where = {"topic": topic, "newest": Range(period.low), "oldest": Range(high=period.high)}
         segments = store.find(SEGMENTS, overlapping, fields=["size", "newest"])
         self._segments = sorted(segments, key=lambda segment: -segment["newest"])
+        self.searched = sum(segment["size"] for segment in self._segments)
         self._since, self._until = float(period.low or "-inf"), float(period.high or "inf")
 
     def share(self) -> float:

@@ -8,7 +8,7 @@ from opinion.model import OpinionError, Outage
 from opinion.store import sqlite_pool
 from opinion.store.base import In, Range, Table
 from opinion.store.mongo import MongoStore
-from opinion.store.planning import best_index
+from opinion.store.planning import LOWEST, best_index
 from opinion.store.schema import all_tables
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.sqlite import SqliteStore
@@ -91,6 +91,7 @@ def test_every_declared_table_can_be_laid_out(backend, store):
         ({"topic": "t", "section": "s", "time": Range(1)}, ["-time"], ("topic", "section")),
         ({"topic": "t", "section": "s", "story": In(["a"])}, [], ("story",)),
         ({"topic": "t", "event": None, "time": Range(1)}, [], ("topic", "time")),
+        ({"topic": "t", "section": "s", "rank": Range(LOWEST)}, ["-rank"], ("topic", "rank")),
         ({"topic": "t", "key": Range("")}, ["key"], ("key",)),
     ],
 )

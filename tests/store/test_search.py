@@ -61,18 +61,28 @@ def test_the_index_agrees_with_reading_everything(backend, store, monkeypatch):
             *(document(n, t, hours_ago=ages[n], site="ab"[n % 9 > 0]) for n, t in zip(numbers, texts, strict=True)),
         )
     rows = list(store.find(DOCUMENTS, order=["-time"]))
-    store.update(DOCUMENTS, {row["key"]: {"rank": -row["time"]} for row in rows})
+    store.update(DOCUMENTS, {row["key"]: {"rank": row["time"] / 1e6 + row["id"] % 10 / 11} for row in rows})
+    best = [row["id"] for row in store.find(DOCUMENTS, order=["-rank"])]
     assert 3 < store.count(SEGMENTS) < 20
     since, until = NOW - timedelta(hours=600), NOW - timedelta(hours=200)
     for phrase in ("甲", "乙丙", "丁戊甲", "己"):
         wanted = [row for row in rows if phrase in row["body"]]
         ids = [row["id"] for row in wanted]
         assert found(store, phrase) == ids
-        assert found(store, phrase, order="rank") == ids[::-1]
+        assert found(store, phrase, order="rank") == [id for id in best if id in ids]
+        assert found(store, phrase, order="rank", until=until) == [id for id in best if id in ids and ages[id] > 200]
         assert found(store, phrase, site="a") == [row["id"] for row in wanted if row["site"] == "a"]
         assert found(store, phrase, since=since, until=until) == [id for id in ids if 200 < ages[id] <= 600]
         page = search(store, TOPIC, phrase, skip=3, limit=4)
         assert ([row["id"] for row in page.rows], page.more) == (ids[3:7], len(ids) > 7)
+
+
+def test_a_rare_word_best_first(store):
+    texts = {number: f"{number}号{'奶粉' * (number % 6 == 0)}" for number in range(1500)}
+    save(store, *(document(number, text, hours_ago=number) for number, text in texts.items()))
+    ranks = {number: (number * 37 % 100 - number) / 100.5 for number in texts}
+    store.update(DOCUMENTS, {row["key"]: {"rank": ranks[row["id"]]} for row in store.find(DOCUMENTS)})
+    assert [ranks[id] for id in found(store, "奶粉", order="rank")] == sorted(ranks[n] for n in range(0, 1500, 6))[::-1]
 
 
 def test_a_large_batch_is_indexed_as_it_arrives(store):

@@ -11,6 +11,7 @@ from opinion.store.base import Table
 #   digest    a hash of the title and body        indexed   the search index covers this text
 #   changed   when its text last changed          withdrawn when its page was found gone
 #   event, section, sentiment, genre, places, rank, entities      written by the analysis, on every copy
+#   (a rank is a part that grows with `time`, plus less than 1 for merit)
 DOCUMENTS = Table(
     "documents",
     columns=(
