@@ -149,15 +149,17 @@ def searches(store, rng, rounds):
 
 
 def measure_search(options):
-    times = defaultdict(list)
+    times, cut_short = defaultdict(list), 0
     with open_store(load_config()) as store:
         for kind, query, filters in list(searches(store, random.Random(options.seed), 60)):
             before = time.process_time() + server_cpu(options.server_pid)
-            search(store, TOPIC, query, Filters(**filters))
+            found = search(store, TOPIC, query, Filters(**filters))
+            cut_short += found.reached is not None
             times[kind].append(1000 * (time.process_time() + server_cpu(options.server_pid) - before))
     times["All"] = [sample for samples in times.values() for sample in samples]
     rows = [[kind, *map(round, (median(ms), quantiles(ms, n=20)[-1], max(ms)))] for kind, ms in times.items()]
     print_table(["Search", "Median ms", "95% ms", "Worst ms"], rows)
+    print(f"{cut_short} of {len(times['All'])} stopped early and offered to search further back.")
 
 
 def main():

@@ -3,6 +3,7 @@
 import re
 import sys
 from datetime import datetime
+from math import inf
 from typing import Annotated, Literal
 
 import typer
@@ -50,7 +51,7 @@ def search(
     )  # fmt: skip
     config = load_config()
     with open_store(config) as store:
-        results = stories.search(store, stored_topic(store, topic, config), query, filters, limit=limit)
+        results = stories.search(store, stored_topic(store, topic, config), query, filters, limit=limit, patience=inf)
     if as_json:
         from opinion.delivery.exports import write_export
 

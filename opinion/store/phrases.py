@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from opinion.store.base import Phrases, Row, Table
 from opinion.text.normalise import normalise
@@ -22,12 +23,17 @@ def phrase_pattern(phrase: str) -> re.Pattern[str]:
 
 
 def _pattern(text: str) -> str:
-    """Chinese matches anywhere. A Latin word or a number matches whole, or with a plural ending."""
-    first, *others = (re.escape(part) for part in re.split(r"(?<=\w)[\s-]+(?=\w)", text))
+    """Chinese matches anywhere, spaced or not. A Latin word or a number matches whole, or with a plural ending."""
+    parts = re.split(r"(?<=\w)[\s-]+(?=\w)", text)
+    first = re.escape(parts[0])
+    rest = (
+        (r"[\s-]+" if WORD.match(before[-1]) and WORD.match(part) else r"[\s-]*") + re.escape(part)
+        for before, part in pairwise(parts)
+    )
     # Looking behind after the first part leaves a literal at the front, which `re` finds many times faster.
     start = f"(?<!{WORD.pattern[:-1]}{first})" if WORD.match(text) else ""
     end = f"(?:e?s)?(?!{WORD.pattern[:-1]})" if WORD.match(text[-1:]) else ""
-    return first + start + "".join(rf"[\s-]+{part}" for part in others) + end
+    return first + start + "".join(rest) + end
 
 
 def matcher(table: Table, phrases: Phrases) -> Callable[[Row], bool]:

@@ -7,9 +7,10 @@ from itertools import islice
 from typing import Any
 
 from opinion.store.base import In, Not, Phrases, Range, Row, Store, Where, batched
-from opinion.store.phrases import alternatives, matcher
+from opinion.store.phrases import alternatives
 from opinion.store.planning import LOWEST
 from opinion.store.queries import parse_query
+from opinion.store.reader import Reader
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.text_lookup import Candidates
 
@@ -52,15 +53,24 @@ class Results:
     rows: list[Row]  # One for each story: its lead, or else the copy that matched.
     more: bool
     phrases: list[str]  # What to highlight.
+    reached: datetime | None = None  # If the search ran out of patience: how far back it had read.
 
 
 def search(
-    store: Store, topic: str, query: str = "", filters: Filters | None = None, *, limit: int = 20, skip: int = 0
+    store: Store,
+    topic: str,
+    query: str = "",
+    filters: Filters | None = None,
+    *,
+    limit: int = 20,
+    skip: int = 0,
+    patience: float = 600,
 ) -> Results:
+    """`patience` is how many texts may be read in vain, as they are for a rare phrase of common words."""
     filters, phrases = filters or Filters(), parse_query(query)
-    where = filters.where(topic)
+    where, reader = filters.where(topic), Reader(phrases, patience)
     if phrases.present or phrases.absent or filters.hidden or where.keys() & _OF_A_COPY:
-        stories = _one_a_story(store, where, _batches(store, topic, phrases, filters, limit + 1), _test(phrases))
+        stories = _one_a_story(store, where, reader.within(_batches(store, topic, phrases, filters, limit + 1)), reader)
         rows = list(islice(stories, skip, skip + limit + 1))
     else:
         rows = list(_listed(store, where | {"lead": True}, filters, limit=limit + 1, skip=skip))
@@ -69,6 +79,7 @@ def search(
         [row | {"copies": sizes.get(row["story"], row["copies"])} for row in rows[:limit]],
         len(rows) > limit,
         [text for phrase in phrases.present for text in alternatives(phrase)],
+        reader.reached,
     )
 
 
@@ -76,8 +87,8 @@ def matching(store: Store, topic: str, query: str = "", filters: Filters | None 
     """Every matching document, reprints too, in bounded memory."""
     filters, phrases = filters or Filters(), parse_query(query)
     if not phrases.present:
-        return filter(_test(phrases), store.find(DOCUMENTS, filters.where(topic), order=_order(filters)))
-    return filter(_test(phrases), (row for rows in _batches(store, topic, phrases, filters, 500) for row in rows))
+        return filter(Reader(phrases), store.find(DOCUMENTS, filters.where(topic), order=_order(filters)))
+    return filter(Reader(phrases), (row for rows in _batches(store, topic, phrases, filters, 500) for row in rows))
 
 
 def _order(filters: Filters) -> list[str]:
@@ -95,10 +106,6 @@ def _listed(store: Store, where: Where, filters: Filters, **options: Any) -> Ite
     return store.find(DOCUMENTS, where, order=_order(filters), **options)
 
 
-def _test(phrases: Phrases) -> Callable[[Row], bool]:
-    return matcher(DOCUMENTS, phrases) if phrases.present or phrases.absent else lambda row: True
-
-
 def _batches(store: Store, topic: str, phrases: Phrases, filters: Filters, size: int) -> Iterator[list[Row]]:
     """The rows that pass the filters and may hold the phrases, in order. Batches grow for a reader who goes on."""
     keys, where = _keys(store, topic, phrases, filters), filters.where(topic)
@@ -107,7 +114,7 @@ def _batches(store: Store, topic: str, phrases: Phrases, filters: Filters, size:
         rows = {row["key"]: row for row in store.find(DOCUMENTS, where | {"key": In(set(some) - seen)})}
         yield [rows[key] for key in dict.fromkeys(some) if key in rows]
         seen.update(rows)
-        size = min(size * (2 if rows else 8), 1000)
+        size = min(size * (2 if rows else 8), 200 if rows else 1000)
 
 
 def _keys(store: Store, topic: str, phrases: Phrases, filters: Filters) -> Iterator[str]:

@@ -34,6 +34,7 @@ def test_words_and_phrases(backend, store, others):
         "三聚氰胺": {"milk"},
         "三聚 氰胺": {"milk", "price"},
         "氰胺 -奶粉": {"price"},
+        '"三聚 氰胺"': {"milk"},
         "镉": {"rice"},
         "超标 OR 奶粉": {"rice", "milk"},
         "pm2.5无关": {"milk"},
@@ -83,6 +84,15 @@ def test_a_rare_word_best_first(store):
     ranks = {number: (number * 37 % 100 - number) / 100.5 for number in texts}
     store.update(DOCUMENTS, {row["key"]: {"rank": ranks[row["id"]]} for row in store.find(DOCUMENTS)})
     assert [ranks[id] for id in found(store, "奶粉", order="rank")] == sorted(ranks[n] for n in range(0, 1500, 6))[::-1]
+
+
+def test_a_search_that_reads_in_vain_says_how_far_it_got(store):
+    save(store, *(document(age, "乙，甲" if age < 90 else "甲，乙", hours_ago=age) for age in range(91)))
+    first = search(store, TOPIC, '"甲，乙"', patience=30)
+    assert (first.rows, first.more) == ([], False)
+    assert NOW - timedelta(hours=90) < first.reached < NOW - timedelta(hours=29)
+    rest = search(store, TOPIC, '"甲，乙"', Filters(until=first.reached), patience=30)
+    assert ([row["id"] for row in rest.rows], rest.reached) == ([90], None)
 
 
 def test_a_large_batch_is_indexed_as_it_arrives(store):
