@@ -13,16 +13,17 @@ from scrapy.http import Response
 
 from opinion.addresses import ROBOTS_NAME, AddressRule
 from opinion.crawling.admission import admit, by_key
-from opinion.crawling.failures import OVERLOADED, Refused, diagnose, retry_after
+from opinion.crawling.channels import note_channel
+from opinion.crawling.failures import OVERLOADED, Refused, diagnose, is_transient, retry_after
 from opinion.crawling.fetching import fetched_from
 from opinion.crawling.hosts import Hosts
 from opinion.crawling.meta import SEED, UNCHECKED, VISIT
 from opinion.crawling.requests import pack_request, request_key
 from opinion.crawling.resolving import resolve
 from opinion.crawling.robots import Robots
-from opinion.crawling.run import Run, run_of
+from opinion.crawling.run import Run, logger, run_of
 from opinion.crawling.visits import Visit, Visits, crashed, visit_of
-from opinion.model import Link, Reason
+from opinion.model import Link, OpinionError, Outage, Reason
 from opinion.scoring.leads import Lead, LinkBatch, url_key
 from opinion.scoring.page import is_stale
 from opinion.urls import host_of, web_url
@@ -47,12 +48,14 @@ class UrlScoringMiddleware(Middleware):
     """The one place where a URL is scored, and queued or discarded."""
 
     async def admit(self, batch: LinkBatch) -> None:
-        await admit(self.run, by_key(self.run.aim.leads(batch, self.run.clock())), ahead=batch.fresh)
+        leads = self.run.aim.leads(batch, self.run.clock())
+        await admit(self.run, by_key(leads), ahead=batch.fresh)
+        if batch.score is None:
+            await note_channel(self.run, batch.parent, leads)
 
     async def admit_request(self, request: Request, parent: Lead | None) -> None:
         """A request of a user's spider. It is judged by its anchor if `meta` has one, and else taken as wanted."""
-        anchor = request.meta.get("anchor") or request.meta.get("link_text")
-        lead = self.run.aim.request(Link(request.url, anchor or ""), parent, request.priority)
+        lead = self.run.aim.request(Link(request.url, request.meta.get("anchor") or ""), parent, request.priority)
         assert self.run.crawler.spider
         lead.request = pack_request(request, self.run.crawler.spider)
         await admit(self.run, {request_key(request): lead})
@@ -63,9 +66,13 @@ class UrlScoringMiddleware(Middleware):
         lead = replace(old, url=url, redirects=[*old.redirects, old.url], request=None)
         if old.request:
             assert self.run.crawler.spider
-            request = request.replace(errback=visit.own_errback)
+            # Headers that middlewares added may be credentials, and will be added again.
+            own = {name: values for name, values in request.headers.items() if name.decode() in old.request["headers"]}
+            request = request.replace(errback=visit.own_errback, headers=own)
             lead.request = pack_request(request, self.run.crawler.spider)
         key = request_key(request) if old.request else url_key(url)
+        if old.request and old.request["method"] != request.method:  # A form that leads back to its own page.
+            lead.redirects = []
         if url in lead.redirects or len(lead.redirects) > self.run.crawler.settings.getint("REDIRECT_MAX_TIMES"):
             visit.fail(Reason.REDIRECT_LOOP, url)
         elif key == visit.lease.key:  # Another spelling of the same address, such as https.
@@ -120,7 +127,9 @@ class PacingMiddleware(Middleware):
 
     async def process_response(self, request: Request, response: Response) -> Response:
         pause = retry_after(response) if response.status >= 400 else 0
-        await self.hosts.end_turn(request, failed=response.status in OVERLOADED, pause=pause)
+        # One page may be broken on a healthy host, but without its robots.txt no page can be fetched.
+        failed = is_transient(response.status) if request.meta.get(UNCHECKED) == "*" else response.status in OVERLOADED
+        await self.hosts.end_turn(request, failed=failed, pause=pause)
         return response
 
     async def process_exception(self, request: Request, exception: Exception) -> None:
@@ -171,7 +180,7 @@ class VisitMiddleware(Middleware):
                     if visit and output.score is None:
                         visit.conclude(Reason.INDEX)
                 elif isinstance(output, Request):
-                    await scoring.admit_request(output, visit.lead if visit else None)
+                    await self._admit(output, visit)
                 elif output is not None:
                     if visit:
                         visit.pending += 1
@@ -183,6 +192,17 @@ class VisitMiddleware(Middleware):
         finally:
             if visit:
                 self.visits.count_down(visit)
+
+    async def _admit(self, request: Request, visit: Visit | None) -> None:
+        """A request that cannot be shared costs only itself, and leaves its page in the error queue."""
+        try:
+            await UrlScoringMiddleware.of(self.run).admit_request(request, visit.lead if visit else None)
+        except Outage:
+            raise
+        except OpinionError as error:
+            logger.error(error)
+            if visit:
+                crashed(visit, error)
 
     def _relay(self, visit: Visit | None) -> Visit | None:
         if visit:

@@ -12,7 +12,7 @@ from scrapy.utils.defer import deferred_from_coro
 from twisted.internet.defer import Deferred
 
 from opinion.crawling.meta import VISIT, WAKE_UP
-from opinion.crawling.run import Run, run_of
+from opinion.crawling.run import Run, logger, run_of
 from opinion.crawling.upkeep import Upkeep
 from opinion.crawling.visits import Visit, crashed
 from opinion.frontier.base import Leases, State
@@ -42,6 +42,8 @@ class FrontierScheduler(BaseScheduler):
         try:
             return cls(run_of(crawler))
         except NotConfigured:
+            if hasattr(crawler.spider, "topic") and not hasattr(crawler.spider, "run"):
+                logger.warning("Nothing will be stored: a spider needs to inherit from TopicSpider for that.")
             return Scheduler.from_crawler(crawler)
 
     def enqueue_request(self, request: Request) -> bool:

@@ -68,3 +68,7 @@ LOG_LEVELS = dict.fromkeys(["httpx", "httpcore", "pymongo", "charset_normalizer"
 LOG_FORMATTER = "opinion.crawling.progress.QuietFormatter"
 LOGSTATS_INTERVAL = 0
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORT_FIELDS = [
+    *("id", "url", "title", "body", "published", "reposts", "comments", "likes"),
+    *("site", "story", "relevance", "score", "extra"),
+]

@@ -1,6 +1,7 @@
 """Keep a number of crawl processes running for each topic."""
 
 import logging
+import os
 import signal
 import subprocess
 import sys
@@ -56,7 +57,7 @@ class Workers:
         command += ["-s", "OPINION_SUMMARY=0", "-s", "OPINION_LIVE=0"]
         if sys.platform == "win32":
             return subprocess.Popen(command, creationflags=subprocess.CREATE_NEW_PROCESS_GROUP)
-        return subprocess.Popen(command, start_new_session=True)
+        return subprocess.Popen([*command, "-s", f"OPINION_PARENT={os.getpid()}"], start_new_session=True)
 
     def close(self) -> None:
         self.tend(())

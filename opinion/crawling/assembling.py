@@ -1,28 +1,22 @@
-"""Make a whole document of an item: join an article's pages, read its attachments, or take a spider's own fields."""
+"""Make a whole document of an item: join an article's pages and read its attachments."""
 
 import asyncio
-from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
-from itemadapter import ItemAdapter
-
+from opinion.crawling.failures import is_transient
 from opinion.crawling.fetching import fetch
+from opinion.crawling.items import document_from_item
 from opinion.crawling.reading import FileItem, PageItem, document_of
 from opinion.crawling.run import Run
 from opinion.crawling.visits import Filtered
 from opinion.extraction import attachments
 from opinion.extraction.article import Article, read_article
-from opinion.extraction.page import parse_page
 from opinion.frontier.base import State
-from opinion.model import CHINA, Document, Reason, wall_clock
+from opinion.model import Document, Reason
 from opinion.scoring.leads import Lead, url_key
 from opinion.sources.protocol import Fetch, Fetched, FetchFailed
-from opinion.text.dates import parse_date
 
 MOST_PARTS = 30
-_TEXTS = ("url", "id", "title", "body", "byline", "credit", "kind")
-_COUNTS = ("reposts", "comments", "likes")
 
 
 async def assemble(run: Run, item: Any) -> Document:
@@ -32,7 +26,7 @@ async def assemble(run: Run, item: Any) -> Document:
         return await _from_page(run, item)
     if isinstance(item, FileItem):
         return await _from_file(run, item)
-    return _from_fields(run, ItemAdapter(item).asdict())
+    return document_from_item(run, item)
 
 
 async def _from_page(run: Run, item: PageItem) -> Document:
@@ -71,20 +65,25 @@ async def _attachment(run: Run, url: str, lead: Lead) -> str:
 
 
 async def _further(run: Run, url: str, lead: Lead, most_bytes: int | None = None) -> Fetched | None:
-    """What cannot be had after the usual attempts is left out, with its reason; the rest is still worth storing."""
+    """The rest is worth storing without it. If the fault may pass, the whole page is tried again too."""
     try:
         reply = await fetch(run, Fetch(url), seed=lead.seed, most_bytes=most_bytes)
     except FetchFailed as failure:
-        _note_missing(run, url, lead, failure.reason, failure.detail)
-        return None
-    if reply.status >= 300:
-        _note_missing(run, url, lead, Reason.HTTP_ERROR, f"HTTP {reply.status}")
-        return None
-    return reply
+        reason, detail = failure.reason, failure.detail
+        transient = reason in (Reason.NETWORK_ERROR, Reason.HTTP_ERROR)
+    else:
+        if reply.status < 300:
+            return reply
+        reason, detail, transient = Reason.HTTP_ERROR, f"HTTP {reply.status}", is_transient(reply.status)
+    if transient:
+        lead.missing = f"stored without {url}: {detail}"
+    else:
+        _note_missing(run, url, lead, reason, detail)
+    return None
 
 
 def _note_missing(run: Run, url: str, lead: Lead, reason: Reason, detail: str) -> None:
-    run.record(State.ERROR, reason, Lead(url), f"{detail} (part of {lead.url})")
+    run.record(State.DISCARDED, reason, Lead(url), f"{detail} (part of {lead.url})")
 
 
 async def _from_file(run: Run, item: FileItem) -> Document:
@@ -93,19 +92,3 @@ async def _from_file(run: Run, item: FileItem) -> Document:
     except attachments.UnreadableAttachment as error:
         raise Filtered(Reason.NOT_A_PAGE) from error
     return document_of(run, Article("article", body=text), item.lead)
-
-
-def _from_fields(run: Run, fields: dict[str, Any]) -> Document:
-    """With `html`, what the item leaves out is extracted from that."""
-    now, url = run.clock(), fields.get("url")
-    if html := fields.pop("html", None):
-        data, encoding = (html.encode(), "utf-8") if isinstance(html, str) else (html, None)
-        document = document_of(run, read_article(parse_page(data, url or "", encoding, now)), Lead(url or ""))
-    else:
-        document = Document(run.topic.name, "", wall_clock())
-    given: dict[str, Any] = {name: str(value) for name in _TEXTS if (value := fields.pop(name, None)) is not None}
-    given |= {name: int(value) for name in _COUNTS if (value := fields.pop(name, None))}
-    if published := fields.pop("published", None):
-        moment = published if isinstance(published, datetime) else parse_date(str(published), now)
-        given["published"] = moment.replace(tzinfo=moment.tzinfo or CHINA) if moment else None
-    return replace(document, **given, extra=fields)

@@ -29,8 +29,8 @@ class Refused(IgnoreRequest):
 class Postponed(Refused):
     """The host is resting, or the crawl is closing. This costs the URL no attempt."""
 
-    def __init__(self, detail: str) -> None:
-        super().__init__(Reason.NETWORK_ERROR, detail)
+    def __init__(self, detail: str, *, transient: bool = False) -> None:
+        super().__init__(Reason.NETWORK_ERROR, detail, transient=transient)
 
 
 def is_transient(status: int) -> bool:

@@ -12,8 +12,11 @@ _AFTER_A_CRASH = 600
 
 
 class Jobs:
-    def __init__(self, run: Run, queue: str, work: Callable[[str], Awaitable[float | None]]) -> None:
+    def __init__(
+        self, run: Run, queue: str, work: Callable[[str], Awaitable[float | None]], *, asked_only: bool = False
+    ) -> None:
         """`work` does the named job, and returns the seconds until its next time, or None if that was the last."""
+        self.asked_only = asked_only
         self.run = run
         self.queue = queue
         self.work = work
@@ -21,8 +24,7 @@ class Jobs:
         self._running: dict[str, asyncio.Task[None]] = {}
 
     def due(self, count: int) -> list[str]:
-        """Only a worker that follows its topic comes back to a job."""
-        return self.run.frontier.due(self.queue, count, asked_only=not self.run.options.follow)
+        return self.run.frontier.due(self.queue, count, asked_only=self.asked_only)
 
     def held(self) -> list[str]:
         return [self._lease_name(name) for name in self._running]

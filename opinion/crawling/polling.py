@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from typing import Any
 
+from scrapy.exceptions import CloseSpider
 from xxhash import xxh3_64_hexdigest
 
 from opinion.crawling.failures import Postponed
@@ -54,6 +55,7 @@ class Polls:
         self._reached |= result.reached
         if result.error:
             self._errors[name] = result.error
+            run.crawler.stats.inc_value("opinion/error/source")
             if self._errors.keys() >= run.sources.keys() and not run.options.follow:
                 self.stop_if_none_reached()
             if not run.failure:
@@ -68,6 +70,16 @@ class Polls:
                 f"No source or seed could be reached ({name}: {self._errors.get(name, 'no reply')}). "
                 "Check the network, http_proxy and the addresses."
             )
+
+    def fail_if_nothing_was_read(self) -> None:
+        """A scheduled crawl whose every request was refused must not look like a quiet day."""
+        run, stats = self.run, self.run.crawler.stats
+        failed_urls = any(name.startswith("opinion/error/") for name in stats.get_stats())
+        failed = self._errors.keys() >= run.sources.keys() if run.sources else failed_urls
+        if failed and not stats.get_value("opinion/pages/read"):
+            cause = next(iter(self._errors.values()), "see `opinion status`")
+            run.failure = f"No source or seed could be read ({cause}). Check the addresses, or try again later."
+            raise CloseSpider("failed", error=True)
 
     async def _drive(self, source: Source) -> PollResult:
         run = self.run

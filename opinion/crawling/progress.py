@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 from scrapy.logformatter import LogFormatter, LogFormatterResult
 
 from opinion.crawling.failures import Postponed
@@ -49,9 +50,10 @@ class Progress:
         self._draw("")
         return True
 
-    def _count(self, request: Request) -> None:
+    def _count(self, request: Request, response: Response) -> None:
         if request.meta.get(UNCHECKED) != "*":
             self.stats.inc_value("opinion/pages")
+            self.stats.inc_value("opinion/pages/read", response.status < 400)
 
     async def _report(self) -> None:
         while True:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from opinion.crawling.run import Run
 from opinion.extraction.article import Article, read_article
-from opinion.extraction.attachments import is_attachment
+from opinion.extraction.attachments import attachment_links, is_attachment
 from opinion.extraction.links import read_links
 from opinion.extraction.lists import read_list
 from opinion.extraction.page import Page
@@ -65,7 +65,9 @@ def _read_document(run: Run, page: Page, lead: Lead, article: Article) -> Iterat
     others = [link for link in links if link.url != article.next_part and not is_attachment(link.url)]
     yield LinkBatch(lead, others, document.score, judgment.relevant or lead.trusted)
     reason = reason_to_filter(document, judgment, run.topic)
-    yield PageItem(page, lead, article, None if reason is Reason.LOW_SCORE else reason, document)
+    # A notice may say no more than "see the attachment".
+    promised = reason is Reason.OFF_TOPIC and (lead.source or lead.anchor_relevance > 0.5) and attachment_links(page)
+    yield PageItem(page, lead, article, None if promised or reason is Reason.LOW_SCORE else reason, document)
 
 
 def _read_index(page: Page, lead: Lead, records: Sequence[Record]) -> LinkBatch:

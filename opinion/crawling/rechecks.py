@@ -13,6 +13,7 @@ from opinion.scoring.leads import Lead
 from opinion.sources.protocol import Fetch, FetchFailed
 from opinion.store.documents import mark_withdrawn, save_documents, url_key
 from opinion.store.schema.documents import DOCUMENTS
+from opinion.urls import canonical
 
 _PAUSES = (1, 5, 18, 48)  # In units of OPINION_RECHECK_SECONDS: by default, hours.
 _YOUNG = timedelta(days=7)
@@ -38,7 +39,7 @@ async def recheck(run: Run, job: str) -> None:
     number, url = job.split(" ", 1)
     row = await run.in_store(run.store.get, DOCUMENTS, url_key(run.topic.name, url))
     if row:
-        await _compare(run, Lead(url, source=row.get("source"), trusted=row.get("trusted", False)))
+        await _compare(run, Lead(url, anchor=row["title"], source=row.get("source"), trusted=row.get("trusted", False)))
         await _plan(run, url, int(number) + 1)
 
 
@@ -50,10 +51,14 @@ async def _compare(run: Run, lead: Lead) -> None:
         return
     page = reply.page(run.clock())
     article = read_article(page)
-    if reply.status in (404, 410, 451) or (reply.status == 200 and article.problem is Reason.NOT_FOUND):
+    # Many sites withdraw an article by redirecting to their home page or to a notice.
+    replaced = canonical(reply.url) != canonical(lead.url) and not article.problem and article.title != lead.anchor
+    if reply.status in (404, 410, 451) or (reply.status == 200 and (replaced or article.problem is Reason.NOT_FOUND)):
         await run.in_store(mark_withdrawn, run.store, run.topic.name, lead.url, run.clock())
     elif reply.status == 200 and article.body:
         document = await assemble(run, PageItem(page, lead, article))
+        if lead.missing:
+            return
         prepare(document)
         fingerprint(document)
         screen(document, run.topic, run.clock())  # Only for its scores: a rewrite that leaves the topic is news too.

@@ -9,7 +9,7 @@ from scrapy import Request
 from scrapy.http.request import NO_CALLBACK
 
 from opinion.addresses import ROBOTS_NAME
-from opinion.crawling.failures import Refused, diagnose, is_transient
+from opinion.crawling.failures import LONGEST_PAUSE, Postponed, Refused, diagnose, is_transient
 from opinion.crawling.meta import SEED, UNCHECKED
 from opinion.crawling.run import Run
 from opinion.model import Outage, Reason
@@ -49,7 +49,7 @@ class Robots:
         rules = Protego.parse(text)
         if shared is None:
             if text:
-                delay = rules.crawl_delay(ROBOTS_NAME) or 0
+                delay = min(rules.crawl_delay(ROBOTS_NAME) or 0, LONGEST_PAUSE)
                 await run.in_frontier(frontier.set_host_delay, host_of(origin), delay)
                 if delay:
                     await run.in_frontier(frontier.release_host, host_of(origin), delay)
@@ -72,5 +72,5 @@ class Robots:
                 return ""
             raise Refused(Reason.NETWORK_ERROR, f"robots.txt: {detail}", transient=True) from error
         if is_transient(response.status):
-            raise Refused(Reason.HTTP_ERROR, f"robots.txt: HTTP {response.status}", transient=True)
+            raise Postponed(f"robots.txt: HTTP {response.status}", transient=True)
         return response.body[:_LONGEST].decode("utf-8-sig", "replace") if response.status < 300 else ""

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Self
@@ -9,6 +10,7 @@ from typing import Self
 from scrapy import signals
 from scrapy.crawler import Crawler
 
+from opinion.crawling.channels import queue_of_channels, revisit_channel
 from opinion.crawling.duties import DUTIES, Duty
 from opinion.crawling.jobs import Jobs
 from opinion.crawling.polling import Polls
@@ -21,6 +23,7 @@ from opinion.model import OpinionError, Outage
 
 TOPIC_SECONDS = 10
 _FIRST_REPLY_SECONDS = 45
+_PRESENCE_SECONDS = 4
 
 
 class Upkeep:
@@ -28,11 +31,15 @@ class Upkeep:
         self.run = run
         self.ready = False  # The frontier knows what the store already holds.
         self.polls = Polls(run)
-        self.jobs = [Jobs(run, self.polls.queue, self.polls.poll)]
+        self.jobs = [
+            Jobs(run, self.polls.queue, self.polls.poll, asked_only=not run.options.follow),
+            Jobs(run, queue_of_channels(run), lambda name: revisit_channel(run, name)),
+        ]
         if run.options.follow:
             self.jobs.append(Jobs(run, queue_of_rechecks(run), lambda name: recheck(run, name)))
         self._loops: list[asyncio.Task[None]] = []
         run.crawler.signals.connect(self._begin, signals.engine_started)
+        run.crawler.signals.connect(self.polls.fail_if_nothing_was_read, signals.spider_idle)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -53,6 +60,8 @@ class Upkeep:
         self._every(run.options.lease_seconds / 5, self._renew)
         self._every(2, run.write_verdicts)
         self._every(TOPIC_SECONDS, self._follow_edits)
+        if parent := run.crawler.settings.getint("OPINION_PARENT"):
+            self._every(1, lambda: self._leave_with(parent))
         if run.options.follow:
             for duty in DUTIES:
                 self._every(duty.rest / 2, lambda duty=duty: self._serve(duty))  # type: ignore[misc]
@@ -92,21 +101,22 @@ class Upkeep:
             self.ready = True
             run.wake()
         if not run.outages and not run.closing:
+            await self._is_first_worker()
             await take_start_urls(run)
             for jobs in self.jobs:
                 await run.in_frontier(jobs.take_up)
 
     async def _is_first_worker(self) -> bool:
-        """A crawl revisits its sources when it starts, but not each time that a worker joins it."""
+        """A crawl revisits its sources when it starts, but not each time that a worker joins it. Asking renews."""
         run = self.run
-        first = await run.in_frontier(run.frontier.hold, self.polls.queue, run.token, run.options.lease_seconds)
+        first = await run.in_frontier(run.frontier.hold, self.polls.queue, run.token, _PRESENCE_SECONDS)
         return first and not run.options.follow
 
     async def _renew(self) -> None:
         run, seconds = self.run, self.run.options.lease_seconds
         leases = [visit.lease for visit in VisitMiddleware.of(run).visits.open]
         await run.in_frontier(run.frontier.renew, run.lane, leases, seconds)
-        for name in [self.polls.queue, *(name for jobs in self.jobs for name in jobs.held())]:
+        for name in [name for jobs in self.jobs for name in jobs.held()]:
             await run.in_frontier(run.frontier.hold, name, run.token, seconds)
 
     async def _follow_edits(self) -> None:
@@ -121,7 +131,13 @@ class Upkeep:
 
     async def _expect_a_reply(self) -> None:
         await asyncio.sleep(_FIRST_REPLY_SECONDS)
-        self.polls.stop_if_none_reached()
+        if not self.run.crawler.stats.get_value("downloader/response_count"):
+            self.polls.stop_if_none_reached()
+
+    async def _leave_with(self, parent: int) -> None:
+        """`opinion run` cannot stop its workers if it is killed, or its terminal is closed."""
+        if os.getppid() != parent and not self.run.closing:
+            self.run.stop("The `opinion run` that started this worker has gone.")
 
     async def finish(self) -> None:
         run = self.run

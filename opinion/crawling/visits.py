@@ -1,6 +1,6 @@
 """A leased URL, from its request until it is settled."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from scrapy.utils.asyncgen import as_async_generator
 from scrapy.utils.spider import iterate_spider_output
 from twisted.python.failure import Failure
 
-from opinion.crawling.failures import MOST_ATTEMPTS, Postponed, diagnose
+from opinion.crawling.failures import Postponed, diagnose
 from opinion.crawling.meta import SEED, TURN, VISIT
 from opinion.crawling.rendering import RENDERED
 from opinion.crawling.requests import unpack_request
@@ -51,11 +51,12 @@ class Visit:
             self.reason, self.document = reason, document
             self.state = State.ERROR if reason in _UNREADABLE else State.DONE
 
-    def fail(self, reason: Reason, detail: str, *, transient: bool = False) -> None:
+    def fail(self, reason: Reason, detail: str, pauses: Sequence[float] = ()) -> None:
+        """`pauses` are the waits before each further attempt, if the fault may pass."""
         self.lease = self.lease._replace(attempts=self.lease.attempts + 1)
         self.reason, self.detail = reason, detail
-        if transient and self.lease.attempts < MOST_ATTEMPTS:
-            self.state, self.after = State.WAITING, 4.0 ** (self.lease.attempts - 1)
+        if self.lease.attempts <= len(pauses):
+            self.state, self.after = State.WAITING, pauses[self.lease.attempts - 1]
         else:
             self.state = State.DISCARDED if reason in _DISCARDED or reason is Reason.STALE else State.ERROR
 
@@ -69,6 +70,7 @@ class Visits:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.open: set[Visit] = set()
+        self.pauses = (1, 4, 60, 600, 3600) if run.options.follow else (1, 4)
         for receiver, signal in (
             (self._stored, signals.item_scraped),
             (self._dropped, signals.item_dropped),
@@ -108,6 +110,8 @@ class Visits:
 
     async def _settle(self, visit: Visit) -> None:
         run = self.run
+        if visit.lead.missing and visit.state is State.DONE:
+            visit.fail(Reason.NETWORK_ERROR, visit.lead.missing, self.pauses)
         try:
             if visit.reason is Reason.BLOCKED and not visit.detail:  # A block page, rather than one forbidden URL.
                 await run.in_frontier(run.frontier.release_host, visit.lease.host, _BLOCK_PAUSE)
@@ -126,7 +130,7 @@ class Visits:
             visit.put_back()
         else:
             reason, detail, transient = diagnose(failure.value)
-            visit.fail(reason, detail, transient=transient)
+            visit.fail(reason, detail, self.pauses if transient else ())
         if visit.own_errback and visit.state is not State.WAITING:
             return self._call_errback(visit, failure)
         self.end(visit)

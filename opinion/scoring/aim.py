@@ -20,7 +20,7 @@ from opinion.urls import domain_of, host_of
 MOST_MISSES = 4
 MOST_DEPTH = 30
 MOST_TURNS = 200
-MOST_OF_A_PATTERN = 60  # Channels whose addresses differ only in numbers or parameters.
+MOST_OF_A_PATTERN, MOST_NAMED = 60, 300  # Channels whose addresses differ only in numbers or parameters.
 HOPELESS = gain.anchor_relevance(0.002)
 PROMISING = gain.anchor_relevance(0.15)
 
@@ -33,7 +33,7 @@ class Aim:
         self.learning = learning
         self._domains = {domain_of(host) for host in (*map(host_of, seeds), *topic.sites)}
         self._promise = Promise()
-        self._patterns: Recent[set[str]] = Recent(20_000)
+        self._patterns: Recent[dict[str, str]] = Recent(20_000)
         self.forget_links()
 
     def forget_links(self) -> None:
@@ -63,7 +63,7 @@ class Aim:
             if is_listed:
                 lead.source, lead.trusted = batch.parent.source, batch.parent.trusted
             lead.anchor_relevance = gain.anchor_relevance(promise.of(candidate, nearby, batch, listed=is_listed))
-            lead.reason = self._reason(lead, candidate, now, searched=is_listed and batch.searched)
+            lead.reason = self._reason(lead, candidate, batch, now, listed=is_listed)
             if self.learning and lead.reason is not Reason.TOO_FAR:
                 self._met.put(_mark(candidate.link, batch), True)
             leads.append(lead)
@@ -142,10 +142,13 @@ class Aim:
             misses=0 if afresh else family.misses,
         )
 
-    def _reason(self, lead: Lead, candidate: Candidate, now: datetime, *, searched: bool) -> Reason | None:
-        judgment = candidate.judgment
+    def _reason(
+        self, lead: Lead, candidate: Candidate, batch: LinkBatch, now: datetime, *, listed: bool
+    ) -> Reason | None:
+        judgment, searched = candidate.judgment, listed and batch.searched
         reason = reason_by_form(candidate.link, lead.role)
-        if reason and not (reason is Reason.OFF_TOPIC and judgment.relevant):
+        wanted = listed and lead.role is Role.HEADLINE and (lead.trusted or judgment.relevant)
+        if reason and not wanted and not (reason is Reason.OFF_TOPIC and judgment.relevant):
             return reason
         if judgment.excluded:
             return Reason.EXCLUDED
@@ -155,7 +158,7 @@ class Aim:
             return Reason.TOO_FAR
         if lead.trusted or judgment.watched or searched or (lead.source and lead.role is Role.BARE):
             return None
-        if not (self._in_scope(lead) or (judgment.relevant and lead.role is Role.HEADLINE)):
+        if not (self._in_scope(lead, batch) or (judgment.relevant and lead.role is Role.HEADLINE)):
             return Reason.OUT_OF_SCOPE
         if lead.role in HUBS:
             return Reason.TRAP if self._one_too_many(lead) and not judgment.relevant else None
@@ -164,16 +167,22 @@ class Aim:
         promising = lead.role is Role.BARE and lead.anchor_relevance >= PROMISING
         return None if promising or lead.score > self.topic.gamma else Reason.LOW_SCORE
 
-    def _in_scope(self, lead: Lead) -> bool:
+    def _in_scope(self, lead: Lead, batch: LinkBatch | None = None) -> bool:
+        """A list that was itself in scope vouches for its own domain, which matters once a source has moved."""
+        vouches = batch and batch.parent.role in (Role.SEED, *HUBS) and not batch.searched
+        known = (lead.seed, batch.parent.url) if batch and vouches else (lead.seed,)
         domain = domain_of(host_of(lead.url))
-        return domain in self._domains or domain == domain_of(host_of(lead.seed))
+        return domain in self._domains or any(domain == domain_of(host_of(url)) for url in known)
 
     def _one_too_many(self, lead: Lead) -> bool:
-        pattern = domain_of(host_of(lead.url)), pattern_of(lead.url)
-        self._patterns.put(pattern, urls := self._patterns.get(pattern) or set())
-        if len(urls) < MOST_OF_A_PATTERN:
-            urls.add(lead.url)
-        return lead.url not in urls
+        """Filters and calendars repeat a few words, or bear numbers; real channels each have a name of their own."""
+        host, pattern = host_of(lead.url), pattern_of(lead.url)
+        key = domain_of(host) if lead.role is Role.HOME else host, pattern
+        self._patterns.put(key, names := self._patterns.get(key) or {})
+        is_named = lead.anchor.isalpha() and lead.anchor not in names.values()
+        if len(names) < (MOST_NAMED if is_named else MOST_OF_A_PATTERN):
+            names[lead.url] = lead.anchor
+        return lead.url not in names
 
     def _pager(self, batch: LinkBatch, url: str, family: Lead, now: datetime) -> Lead:
         parent, dates = batch.parent, dates_of(batch.records)
@@ -187,7 +196,7 @@ class Aim:
             lead.reason = Reason.STALE
         elif lead.misses > MOST_MISSES or lead.turns > MOST_TURNS:
             lead.reason = Reason.TOO_FAR
-        elif not self._in_scope(lead):
+        elif not self._in_scope(lead, batch):
             lead.reason = Reason.OUT_OF_SCOPE
         return lead
 

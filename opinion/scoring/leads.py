@@ -52,6 +52,7 @@ class Lead:
     misses: int = 0  # Off-topic pages in a row before it.
     turns: int = 0  # Pages of its list before it.
     rule: dict[str, str] | None = None  # How its list was read: the fields of an `extraction.rules.Rule`.
+    missing: str = ""  # A further page or attachment that could not be had this time.
     redirects: list[str] = field(default_factory=list)  # The addresses that led here.
     request: dict[str, Any] | None = None  # A user's request, as `spiders.requests` packs it.
 

@@ -7,6 +7,7 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.http import Response, TextResponse
+from scrapy.settings import SETTINGS_PRIORITIES
 from w3lib.encoding import http_content_type_encoding
 
 from opinion.crawling.options import read_options
@@ -31,11 +32,17 @@ class TopicSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         settings = crawler.settings
         try:
+            if "start_requests" in dir(cls) and cls.start is Spider.start:
+                raise OpinionError(
+                    f"Scrapy no longer calls start_requests. In {cls.__name__}, write `async def start`."
+                )
             spider.run = Run(crawler, read_options(spider, settings, own_start=spider._has_own_start()), spider._lane())
         except OpinionError as error:
             crawler.signals.connect(_refusal(crawler, error), signals.spider_opened, weak=False)
         # The frontier keeps the delay, and AccessMiddleware robots.txt, for all workers together.
         settings.setdict({"DOWNLOAD_DELAY": 0, "ROBOTSTXT_OBEY": False}, "cmdline")
+        if spider._lane() and settings.getpriority("COOKIES_ENABLED") == SETTINGS_PRIORITIES["project"]:
+            settings.set("COOKIES_ENABLED", True, "spider")  # As the author of a spider expects.
         if settings.get("LOG_FILE"):
             settings.set("LOG_LEVEL", "INFO", "spider")
         return spider

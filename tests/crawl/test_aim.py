@@ -109,6 +109,17 @@ def test_only_a_learning_worker_is_changed_by_what_it_meets(topic):
         assert (after.score < before.score) == learning
 
 
+def test_a_listed_on_topic_record_is_fetched_whatever_its_address(topic):
+    records = [Record(f"{HOME}zwgk/gg/zwgk/x/zwgk/1.html", ON), Record(f"{HOME}notice.doc", ON)]
+    assert [lead.reason for lead in score(topic, records=records)] == [None, None]
+
+
+def test_named_channels_are_many_but_filters_are_bounded(topic):
+    named = [Link(f"{HOME}col/col{n}/index.html", f"栏目{chr(0x4E00 + n)}") for n in range(100)]
+    filters = [Link(f"{HOME}find?size={n}", "筛选") for n in range(100)]
+    assert [sum(not lead.reason for lead in score(topic, *links)) for links in (named, filters)] == [100, 60]
+
+
 def test_a_sources_untitled_and_trusted_records_are_fetched(topic):
     strict = topic.overridden(gamma=0.9)
     assert not score(strict, parent=Lead(HOME, source="map"), records=[Record(f"{HOME}about-a-recall")])[0].reason

@@ -119,6 +119,11 @@ def test_a_crawl_that_cannot_work_stops_with_one_message(web, tmp_path, options,
     assert len(printed.strip().splitlines()) == 1, printed
 
 
+def test_a_crawl_whose_every_seed_is_refused_fails(web):
+    web.pages[f"{A}/"] = (403, {}, "")
+    assert "No source or seed could be read" in web.crawl([f"{A}/"], status=1)
+
+
 def test_a_frontier_refuses_a_worker_that_writes_elsewhere(web, redis_url, tmp_path, opinion, monkeypatch):
     web.add_site(A, range(3))
     monkeypatch.setenv("REDIS_URL", redis_url)

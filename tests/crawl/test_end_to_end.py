@@ -6,6 +6,9 @@ import subprocess
 import sys
 import time
 
+import xlsxwriter
+from warcio import ArchiveIterator
+
 from tests.crawl.web import NOW, article, exported, finish, headline, listing, paragraphs
 from tests.servers import wait_until
 
@@ -113,25 +116,47 @@ def test_a_terminal_shows_one_live_line_from_any_folder(web, tmp_path):
 
 
 def test_pages_are_joined_and_attachments_read(web, stored, tmp_path):
-    import xlsxwriter
-
     with xlsxwriter.Workbook(tmp_path / "list.xlsx") as book:
-        book.add_worksheet().write_row(0, 0, ["合成牌辣椒酱", "不合格"])
+        book.add_worksheet().write_row(0, 0, ["合成牌辣椒酱", "不合格", *paragraphs(30)])
     url = f"{A}/news/100001.html"
     pager = "<div class='pages'><span>1</span> <a href='100001_2.html'>2</a> <a href='100001_2.html'>下一页</a></div>"
     files = "<p><a href='/files/a.xlsx'>附件1：不合格产品信息.xlsx</a> <a href='/files/gone.xlsx'>附件2.xlsx</a></p>"
     web.add_site(A, range(1, 5))
+    workbook = 200, {"Content-Type": "application/octet-stream"}, (tmp_path / "list.xlsx").read_bytes()
+    at_first_busy = iter([(503, {}, "")] * 3 + [workbook])
+    bland = article(
+        2,
+        title="合成市通告",
+        text=["现将本期有关情况予以公布，具体信息详见附件，请各单位知悉。"],
+        extra="<p><a href='/b.xlsx'>附件</a></p>",
+    )
     web.pages |= {
         url: article(1, extra=files + pager),
         f"{A}/news/100001_2.html": article(1, text=paragraphs(20)),
-        f"{A}/files/a.xlsx": (200, {"Content-Type": "application/octet-stream"}, (tmp_path / "list.xlsx").read_bytes()),
+        f"{A}/files/a.xlsx": workbook,
+        f"{A}/news/100002.html": bland,
+        f"{A}/b.xlsx": lambda _: next(at_first_busy),
     }
     web.crawl([f"{A}/"], "-s", f"OPINION_WARC={tmp_path / 'pages.warc.gz'}")
     assert len(stored()) == 4
     assert all(text in stored()[url]["body"] for text in (paragraphs(1)[0], paragraphs(20)[2], "合成牌辣椒酱"))
-    assert set(web.fetches().values()) == {1}
-
-    from warcio import ArchiveIterator
+    assert "合成牌辣椒酱" in stored()[f"{A}/news/100002.html"]["body"]
+    assert {url: count for url, count in web.fetches().items() if count > 1} == {
+        f"{A}/news/100002.html": 2,
+        f"{A}/b.xlsx": 4,
+    }
 
     with (tmp_path / "pages.warc.gz").open("rb") as file:
         assert url in [record.rec_headers["WARC-Target-URI"] for record in ArchiveIterator(file)]
+
+
+def test_a_moved_seeds_channel_is_followed_and_later_revisited(web, stored):
+    web.pages |= {f"{A}/": (301, {"Location": f"{B}/"}, ""), f"{B}/": listing([("/food/", "食品安全")])}
+    articles = web.add_site(f"{B}/food", range(4))
+    web.crawl([f"{A}/"], "-s", "OPINION_RECHECK_SECONDS=0.3")
+    assert set(stored()) == articles
+    articles |= web.add_site(f"{B}/food", range(2, 6))
+    time.sleep(1.8)
+    web.crawl([f"{A}/"])
+    assert set(stored()) == articles
+    assert {web.fetches()[url] for url in articles} == {1}

@@ -38,7 +38,7 @@ def test_workers_share_a_crawl_and_every_hosts_clock(backend, web, stored):
 def test_a_host_that_is_slow_or_has_no_readable_robots_file_holds_up_no_other(web, stored, fate):
     good, slow = web.add_site(A, range(8)), web.add_site(B, range(10, 50))
     unreadable = f"{C}/news/100099.html"
-    web.pages[f"{C}/robots.txt"] = (503, {"Retry-After": 3600}, "")
+    web.pages[f"{C}/robots.txt"] = (500, {"Retry-After": 3600}, "")
     web.pages[f"{A}/"] = listing([(url, headline(n), "2026-05-30") for n, url in enumerate([*slow, unreadable, *good])])
     for url in slow:
         web.pages[url] = lambda _, body=web.pages[url]: wait_until(lambda: good <= set(web.fetches())) and body
@@ -86,18 +86,20 @@ def test_a_crawl_outlasts_its_servers_and_an_emptied_redis(web, need, tmp_path, 
 
 
 def test_a_follower_takes_pushed_urls_analyses_and_notices_changes(web, redis_url, monkeypatch, stored, store):
-    changed, withdrawn = sorted(web.add_site(A, range(2)))
+    changed, withdrawn, replaced = sorted(web.add_site(A, range(3)))
     web.pages[pushed := f"{B}/news/100007.html"] = article(7)
     web.pages[as_json := f"{B}/news/100008.html"] = article(8)
     monkeypatch.setenv("REDIS_URL", redis_url)
     worker = web.start([f"{A}/"], "-a", "follow=1", "-s", "OPINION_RECHECK_SECONDS=1")
-    wait_until(lambda: len(stored()) == 2)
+    wait_until(lambda: len(stored()) == 3)
     web.pages[changed] = article(0, extra="").replace("立案调查", "处以罚款")
     del web.pages[withdrawn]
+    web.pages |= {replaced: (302, {"Location": "/notice"}, ""), f"{A}/notice": article(50, title="网站改版公告")}
     with redis.Redis.from_url(redis_url) as client:
         client.lpush("food_safety:start_urls", pushed, "no address", json.dumps({"url": as_json}))
         wait_until(lambda: {pushed, as_json} <= set(stored()) and not client.exists("food_safety:start_urls"))
     wait_until(lambda: "处以罚款" in stored()[changed]["body"] and stored()[withdrawn].get("withdrawn"))
+    assert wait_until(lambda: stored()[replaced].get("withdrawn") and stored()[replaced])["title"] == headline(2)
     wait_until(lambda: stored()[pushed].get("sentiment"))
     worker.send_signal(signal.SIGTERM)
     finish(worker)
