@@ -63,7 +63,7 @@ def plan(store, topic, rounds, rng):
             store.find(DOCUMENTS, {"topic": TOPIC, "time": Range(high=day.timestamp())}, order=["-time"], limit=1)
         )
         first, second, third = rng.choices(words(row["body"]) or ["食品"], k=3)
-        start = rng.randrange(len(row["body"]))
+        phrase = rng.choice(re.findall(r"\w{4,6}", row["body"]) or ["食品安全"])
         section = rng.choice(topic.sections).name
         month = {"since": (day - timedelta(days=30)).date(), "until": day.date()}
         filters = rng.choice([month, {"place": rng.choice(PLACES)}, {"site": row["site"]}, {"sentiment": "positive"}])
@@ -74,7 +74,7 @@ def plan(store, topic, rounds, rng):
         yield "Stories, filtered", "/search", {**filters, "page": rng.randint(1, 5)}
         yield "Search, one word", "/search", {"q": first}
         yield "Search, two words", "/search", {"q": f"{second} {third}"}
-        yield "Search, a phrase", "/search", {"q": '"{}"'.format(re.sub(r"\W+", " ", row["body"][start - 6 : start]))}
+        yield "Search, a phrase", "/search", {"q": f'"{phrase}"'}
         yield "Search, filtered", "/search", {"q": second, **rng.choice([filters, {"section": section}])}
         yield "Search, best first", "/search", {"q": third, "order": "rank"}
         yield "Feed and API", rng.choice(["/feed.atom", "/api/v1/stories", "/api/v1/events"]), {"q": first}
