@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from datetime import datetime
 
 from opinion.config import Config
 from opinion.model import OpinionError
@@ -62,7 +61,7 @@ def _learned(store: Store, topic: Topic) -> Row:
     }
 
 
-def mark_document(store: Store, config: Config, key: str, relevant: bool | None, now: datetime | None = None) -> None:
+def mark_document(store: Store, config: Config, key: str, relevant: bool | None) -> None:
     """Mark a stored document, and at once hide or show it. A reprint is the same report, so it follows."""
     if not (row := store.get(DOCUMENTS, key)):
         raise OpinionError(f"No document has the key {key}. It may have expired.")

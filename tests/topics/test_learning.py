@@ -3,6 +3,7 @@
 import json
 from datetime import datetime
 
+import docx
 import pytest
 
 from opinion.ingest import ingest
@@ -144,3 +145,16 @@ def test_check_names_each_fault_and_fails(opinion, write):
     assert result.returncode == 1 and "campus: terms" in result.stdout
     assert '"电池起火" can never match, since "电池" is excluded' in result.stderr
     assert "empty: keywords.alternative: the topic has no terms" in result.stderr
+
+
+def test_examples_may_be_a_folder_of_saved_documents(opinion, write, tmp_path):
+    write("ev.toml", 'keywords = ["电动车自燃"]')
+    (folder := tmp_path / "examples").mkdir()
+    (folder / "a.txt").write_text("\n".join(FIRES[0]), encoding="utf-8")
+    page = "<h1>{}</h1><p>{}</p><p>物业表示，事发时地库内没有人员，受损车辆已经拖走，赔偿事宜仍在协商之中。</p>"
+    (folder / "b.html").write_text(page.format(*FIRES[1]), encoding="utf-8")
+    document = docx.Document()
+    document.add_paragraph(FIRES[2][1])
+    document.save(folder / "c.docx")
+    assert "短路  in 3 of 3 documents" in opinion("topic", "learn", "ev", folder, "--accept").stdout
+    assert "短路" in load_topic("ev").ontology.terms
