@@ -3,8 +3,8 @@
 OPINION_HOME=FOLDER python -m benchmarks.synthetic 500000      (or with MONGO_URI)
 OPINION_HOME=FOLDER python -m benchmarks.website
 
-It starts `opinion serve`, and a process that takes new documents through the crawl's steps and the analysis, so the
-store grows a little. One client asks for pages in random order over HTTP. Words and keys are drawn from the store.
+On Linux. It starts `opinion serve`, and a process that takes new documents through the crawl's steps and the analysis,
+so the store grows a little. One client asks for pages in random order over HTTP. Words and keys come from the store.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from pathlib import Path
 from statistics import quantiles
 
 import httpx
+import pymongo
 
 from benchmarks.common import print_table
 from benchmarks.synthetic import DAYS, PLACES, TOPIC, documents
@@ -81,21 +82,37 @@ def plan(store, topic, rounds, rng):
         yield "Other pages", rng.choice(["/sources", "/topic", "/crawl", "/reports", "/subscriptions"]), {}
 
 
-def cpu_seconds(process):
-    return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{process.pid}/task").glob("*/schedstat")) / 1e9
+def cpu_seconds(pids):
+    tasks = (task for pid in pids for task in Path(f"/proc/{pid}/task").glob("*/schedstat"))
+    return sum(map(_nanoseconds, tasks)) / 1e9
 
 
-def measure(server, requests):
-    """Milliseconds of waiting and of the server's CPU, for each kind of page."""
+def _nanoseconds(task):
+    try:
+        return int(task.read_text().split()[0])
+    except OSError:  # The thread has just ended.
+        return 0
+
+
+def database_pids(config):
+    """A MongoDB server on this machine. Its time includes what it does for the writer meanwhile."""
+    if not config.get("MONGO_URI"):
+        return []
+    with pymongo.MongoClient(config.get("MONGO_URI")) as client:
+        return [client.admin.command("serverStatus")["pid"]]
+
+
+def measure(server, pids, requests):
+    """Milliseconds of waiting and of the servers' CPU, for each kind of page."""
     times = defaultdict(list)
     with httpx.Client(
         base_url=re.search(r"http\S+", server.stdout.readline())[0], timeout=120, trust_env=False
     ) as client:
         for kind, path, query in requests:
-            began, used = time.perf_counter(), cpu_seconds(server)
+            began, used = time.perf_counter(), cpu_seconds(pids)
             reply = client.get(path, params={"topic": TOPIC, **query}, follow_redirects=True)
             reply.raise_for_status()
-            times[kind].append(((time.perf_counter() - began) * 1000, (cpu_seconds(server) - used) * 1000))
+            times[kind].append(((time.perf_counter() - began) * 1000, (cpu_seconds(pids) - used) * 1000))
     return times | {"All": [sample for samples in times.values() for sample in samples]}
 
 
@@ -121,7 +138,7 @@ def main():
     command = [sys.executable, "-m", "opinion", "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            times = measure(server, requests)
+            times = measure(server, [server.pid, *database_pids(config)], requests)
             assert writer.is_alive(), "the writer stopped"
         finally:
             server.terminate()

@@ -64,8 +64,8 @@ def topics() -> Response:
 def stories() -> Response:
     """Search and filter stories: topic, q, section, sentiment, genre, place, site, since, until, order, page, limit."""
     pager = _pager()
-    rows = pager.cut(find_stories(pager.limit, pager.skip).rows)
-    return _json(stories=[_document(row) for row in rows], more=pager.more)
+    found = find_stories(pager.limit, pager.skip)
+    return _json(stories=[_document(row) for row in pager.cut(found.rows)], more=pager.more, reached=found.reached)
 
 
 @blueprint.get("/documents/<key>")

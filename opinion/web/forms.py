@@ -64,10 +64,14 @@ def typed_url(name: str) -> str:
 
 
 def day_given(name: str) -> date | None:
+    return moment.date() if (moment := moment_given(name)) else None
+
+
+def moment_given(name: str) -> datetime | None:
     if not (text := request.values.get(name, "").strip()):
         return None
     if moment := parse_date(text, visit.now):
-        return moment.date()
+        return moment
     raise OpinionError(_("{text} is not a date. Write it as 2026-06-01.", text=text[:100]))
 
 

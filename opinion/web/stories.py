@@ -15,7 +15,7 @@ from opinion.delivery.exports import FORMATS, write_export
 from opinion.model import OpinionError
 from opinion.store import search as searching
 from opinion.store.search import Filters, Results
-from opinion.web.forms import choice, day_given, midnight
+from opinion.web.forms import choice, day_given, midnight, moment_given
 from opinion.web.guards import feed_key
 from opinion.web.language import _
 from opinion.web.paging import Pager
@@ -26,7 +26,7 @@ blueprint = Blueprint("stories", __name__)
 MOST_EXPORTED = 20_000
 _EXACT = ("section", "site", "source", "kind", "watched", "event")
 _CHOSEN = {"sentiment": SENTIMENTS, "genre": GENRES}
-_ARGUMENTS = ("q", *_EXACT, *_CHOSEN, "place", "since", "until", "hidden", "order")
+_ARGUMENTS = ("q", *_EXACT, *_CHOSEN, "place", "since", "until", "before", "hidden", "order")
 
 
 @blueprint.get("/search")
@@ -37,6 +37,7 @@ def search() -> ResponseReturnValue:
         "stories.html",
         stories=pager.cut(found.rows),
         phrases=found.phrases,
+        reached=None if pager.more else found.reached,
         pager=pager,
         asked=asked(),
         sentiments=SENTIMENTS,
@@ -76,9 +77,10 @@ def _filters() -> Filters:
     since, until, place = day_given("since"), day_given("until"), given.get("place")
     if since and until and since > until:
         raise OpinionError(_("The first day is after the last. Swap them."))
+    ends = midnight(until) + timedelta(days=1) if until else None, moment_given("before")
     return Filters(
         since=midnight(since) if since else None,
-        until=midnight(until) + timedelta(days=1) if until else None,
+        until=min(filter(None, ends), default=None),
         place=place and (full_place_name(place) or place),
         hidden=choice("hidden", ("0", "1"), "0") == "1",
         order=choice("order", ("time", "rank"), "time"),

@@ -35,7 +35,7 @@ def test_logins_are_managed_and_used(opinion):
     bearer = {"Authorization": "Bearer " + opinion("user", "token", "second").stdout.strip()}
     with serving("serve", "--port", "0") as client:
         assert client.get("/search?topic=campus&q=宿舍").status_code == 302
-        assert client.get("/api/v1/stories", headers=bearer).json() == {"stories": [], "more": False}
+        assert client.get("/api/v1/stories", headers=bearer).json() == {"stories": [], "more": False, "reached": None}
         opinion("user", "password", "second", input=PASSWORD + "2")
         assert client.get("/api/v1/stories", headers=bearer).status_code == 401
 

@@ -2,12 +2,14 @@ import csv
 import io
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 import feedparser
 import pytest
 
 from opinion.ingest import ingest
-from opinion.model import Outage, wall_clock
+from opinion.model import Document, Outage, wall_clock
+from opinion.store import search as searching
 from opinion.store.documents import document_from_row, mark_withdrawn
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.tabular import read_table
@@ -44,6 +46,21 @@ def test_search_folds_reprints_and_marks_the_words(office):
     assert text_of(rows.css("h3 mark")) == ["凉拌", "沙门氏菌"]
     assert "2 reprints" in text_of(rows)[0]
     assert "No story matches" in text_of(office.page("/search", q="没有这个词").css(".empty"))[0]
+
+
+def test_a_search_that_pauses_says_so_and_goes_on(empty_office, monkeypatch):
+    monkeypatch.setattr(searching, "search", partial(searching.search, patience=5))
+    now = wall_clock()
+    bodies = [*(f"第{number}批食品，监管抽检" for number in range(60)), "食品！监管"]
+    documents = [
+        Document(TOPIC, body, now, published=now - timedelta(seconds=age / 3)) for age, body in enumerate(bodies)
+    ]
+    ingest(empty_office.store, empty_office.topic, documents, now, keep_all=True)
+    page, pauses = empty_office.page("/search", q='"食品！监管"'), 0
+    while (earlier := page.css(".empty a::attr(href)").get()) and pauses < 20:
+        assert "No story matches" not in page.get()
+        page, pauses = empty_office.page(f"/search{earlier}"), pauses + 1
+    assert pauses and text_of(page.css("main h3")) == ["食品！监管"]
 
 
 def test_filters_and_pages(office):
