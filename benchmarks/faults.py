@@ -17,6 +17,7 @@ from benchmarks.common import print_table
 from opinion.config import load_config
 from opinion.frontier import open_frontier
 from opinion.store import open_store
+from opinion.store.schema.crawl import VERDICTS
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.urls import canonical
 
@@ -79,6 +80,7 @@ def crawl(web, pages):
         config = load_config(scene.environment)
         with open_store(config) as store, open_frontier(config) as frontier:
             rows, counts = list(store.find(DOCUMENTS, fields=["address", "story"])), frontier.counts("food_safety")
+            failures = {row["url"]: row["reason"] for row in store.find(VERDICTS, {"state": "error"})}
         fetched = [url for _, _, url, status in scene.requests() if status == "200" and not url.endswith("robots.txt")]
     stories = defaultdict(set)
     for row in rows:
@@ -89,6 +91,7 @@ def crawl(web, pages):
         "urls": sorted(set(fetched)),
         "left": counts["waiting"] + counts["processing"],
         "errors": counts["error"],
+        "failures": failures,
         "documents": [row["address"] for row in rows],
         "stories": set(map(frozenset, stories.values())),
     }
@@ -99,7 +102,7 @@ def stock_loss(web, urls, folder):
     listed.write_text("\n".join(urls))
     with testweb.served(web, *SERVER) as scene:
         environment = scene.environment | {"URLS": str(listed), "FINISHED": str(finished)}
-        command = [sys.executable, "-m", "benchmarks.stock_worker"]
+        command = [sys.executable, "-W", "ignore", "-m", "benchmarks.stock_worker"]
         killed = work(scene, lambda: subprocess.Popen(command, env=environment), len(urls) * 3 // 4)
     return killed, len(set(urls) - set(finished.read_text().split()))
 
@@ -138,6 +141,10 @@ def main():
         "stored twice",
     ]
     print_table([*header, "other documents", "other stories"], rows)
+    for url in rough["failures"].keys() - calm["failures"].keys():
+        print(f"In the error queue only when disturbed: {url} ({rough['failures'][url]})")
+    for story in calm["stories"] ^ rough["stories"]:
+        print(f"A story only when {'un' * (story in calm['stories'])}disturbed: {', '.join(sorted(story))}")
     print(f"At most {KILLS * AT_ONCE} pages were under lease at the kills.")
     print(f"Stock scrapy-redis, given the same {len(calm['urls'])} URLs and {stock[0]} kills alone, lost {stock[1]}.")
 
