@@ -81,7 +81,8 @@ def _read_shown(outline: Outline) -> Article:
     dated = has_dateline(outline, headline, span)
 
     subject = next((candidate for candidate in known if candidate.agrees), None)
-    posts = read_thread(outline, core, subject)
+    in_forum = is_forum(outline)
+    posts = read_thread(outline, core, subject, in_forum)
     if len(posts) < 2 and (problem := find_problem(outline, title, [outline.lines[index] for index in text], dated)):
         return Article("other", title, problem=problem)
     if posts:
@@ -95,7 +96,7 @@ def _read_shown(outline: Outline) -> Article:
     if headline and not text and shows_loading_note(outline.lines[headline.end : headline.end + 6]):
         return Article("other", title, problem=Reason.NEEDS_SCRIPTS)
     article = _article(outline, headline, title, text, span)
-    if text and is_forum(outline):
+    if text and in_forum:
         return _thread(outline, headline, [Reply(article.body, article.published), *article.replies])
     return article
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import groupby
 from statistics import fmean
 
@@ -35,15 +35,15 @@ class Block:
 
     @cached_property
     def headline_size(self) -> float:
-        return fmean(min(size(entry.title), 22) for entry in self.entries)
+        return fmean([min(size(entry.title), 22) for entry in self.entries])
 
     @cached_property
     def dated(self) -> float:
-        return fmean(entry.published is not None for entry in self.entries)
+        return fmean([entry.published is not None for entry in self.entries])
 
     @cached_property
     def described(self) -> float:
-        return fmean(bool(entry.summary) for entry in self.entries[:30])
+        return fmean([bool(entry.summary) for entry in self.entries[:30]])
 
     @cached_property
     def ancestors(self) -> list[Element]:
@@ -58,7 +58,7 @@ class Block:
         """Each row is one record, so that what repeats inside a row is no list of its own."""
         entries = self.entries
         regular = sum(entry.link.pattern == self.pattern or entry.link.headed for entry in entries)
-        return regular >= max(2, len(entries) * 0.6) and fmean(entry.holds_a_list for entry in entries) < 0.3
+        return regular >= max(2, len(entries) * 0.6) and fmean([entry.holds_a_list for entry in entries]) < 0.3
 
     @cached_property
     def shape(self) -> Shape:
@@ -67,22 +67,17 @@ class Block:
 
 def shape_of(element: Element) -> Shape:
     """Each node of the subtree, named by the tags that lead down to it."""
-    shape: Shape = Counter()
-    level: list[tuple[Element, tuple[str, ...]]] = [(element, (str(element.tag),))]
-    for _ in range(_SHAPE_DEPTH):
-        shape.update(path for _, path in level)
-        level = [
-            (child, (*path, str(child.tag)))
-            for node, path in level
-            for child in node[:12]
-            if child.tag not in _DECORATION
-        ]
-    return shape
+    nodes: list[tuple[Element, tuple[str, ...]]] = [(element, (str(element.tag),))]
+    for node, path in nodes:  # It grows as it is read.
+        if len(path) < _SHAPE_DEPTH and len(node):
+            nodes += [(child, (*path, str(child.tag))) for child in node[:12] if child.tag not in _DECORATION]
+    return Counter([path for _, path in nodes])
 
 
 def similarity(one: Shape, other: Shape) -> float:
     """(n1 + n2 - differing) / (n1 + n2), where a node differs if the other subtree has none in its place."""
-    return 1.0 if one == other else 2 * (one & other).total() / (one.total() + other.total())
+    shared = sum([min(one[path], other[path]) for path in one.keys() & other.keys()])
+    return 2 * shared / (one.total() + other.total())
 
 
 def find_blocks(candidates: list[Candidate], now: datetime) -> list[Block]:
@@ -152,7 +147,11 @@ def _alike(rows: list[tuple[Element, list[Candidate]]]) -> list[list[tuple[Eleme
     """Sort siblings into kinds. Search results differ widely in body, but share the form of their headline."""
     if len(rows) < 2:
         return [rows] if rows else []
-    shape = cache(shape_of)  # Most rows are matched by their marks, and never need theirs.
+    shapes: dict[Element, Shape] = {}  # Most rows are matched by their marks, and never need theirs.
+
+    def shape(row: Element) -> Shape:
+        return shapes.get(row) or shapes.setdefault(row, shape_of(row))
+
     kinds: list[tuple[set[object], list[tuple[Element, list[Candidate]]]]] = []
     for row, links in rows:
         marks = _marks(row, links)
@@ -183,7 +182,7 @@ def _without_strays(entries: list[Entry]) -> list[Entry]:
     """Leave out the pager, headers and "more" links, which often sit in the same list."""
     patterns = Counter(entry.link.pattern for entry in entries if entry.link.weight > 5)
     usual = patterns.most_common(1)[0][0] if patterns else None
-    headed = fmean(entry.link.headed for entry in entries) >= 0.7
+    headed = fmean([entry.link.headed for entry in entries]) >= 0.7
     long = sum(size(entry.title) >= 8 for entry in entries) >= len(entries) * 0.4
     kept: dict[str, Entry] = {}
     for entry in entries:

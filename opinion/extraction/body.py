@@ -57,14 +57,17 @@ def find_core(outline: Outline, weights: list[float], headline: Headline | None)
         if weight > 0.35 and not (headline and headline.start <= index < headline.end):
             members[_home(outline.lines[index])].append(index)
     cores = sorted((_core(*member, weights, headline) for member in members.items()), key=lambda core: -core.weight)
-    before = [0.0, *accumulate(weight if weight >= SENTENCE else 0 for weight in weights)]
+    before = [0.0, *accumulate([weight if weight >= SENTENCE else 0 for weight in weights])]
+    links_before = [0, *accumulate([line.linked > 0.5 for line in outline.lines])]
     best, best_score = None, float(_LEAST_SCORE)
     nearest = sorted(cores[_RIVALS:], key=lambda core: abs(core.first - headline.end))[:3] if headline else []
     for core in cores[:_RIVALS] + nearest:
         if core.weight * _CONTENT_BONUS > best_score:
             score = core.weight * _plausibility(outline, core, headline)
             if score > best_score and headline:
-                score *= _nearness(outline, core, headline, before)
+                score *= _nearness(core, headline, before, links_before)
+                if score > best_score and core.last >= headline.start:
+                    score *= _continuity(outline, core, headline, before)
             if score > best_score:
                 best, best_score = core, score
     return best or (headline and _first_words(outline, headline))
@@ -91,7 +94,7 @@ def _core(box: Box, indexes: list[int], weights: list[float], headline: Headline
     if headline and indexes[0] < headline.start < indexes[-1]:
         indexes = [index for index in indexes if index >= headline.end] or indexes
     weighty = [index for index in indexes if weights[index] >= SENTENCE] or indexes
-    return Core(box, weighty[0], weighty[-1], sum(weights[index] for index in indexes))
+    return Core(box, weighty[0], weighty[-1], sum([weights[index] for index in indexes]))
 
 
 def _home(line: Line) -> Box:
@@ -128,19 +131,21 @@ def _plausibility(outline: Outline, core: Core, headline: Headline | None) -> fl
     return factor * 0.1 if core.weight > 100 else 0
 
 
-def _nearness(outline: Outline, core: Core, headline: Headline, before: list[float]) -> float:
-    """By what stands between the headline and it."""
+def _nearness(core: Core, headline: Headline, before: list[float], links_before: list[int]) -> float:
+    """By how much stands between the headline and it."""
     if core.last < headline.start:
         return 0.1 if headline.agrees else 0.5
+    start, end = headline.end, max(core.first, headline.end)
+    return 1 / (1 + (before[end] - before[start]) / 300 + (links_before[end] - links_before[start]) / 20)
+
+
+def _continuity(outline: Outline, core: Core, headline: Headline, before: list[float]) -> float:
+    """By the signs, between the headline and it, that something else has begun."""
     between = range(headline.end, max(core.first, headline.end))
-    lines = outline.lines[between.start : between.stop]
-    prose = before[between.stop] - before[between.start]
-    factor = 1 / (1 + prose / 300 + sum(line.linked > 0.5 for line in lines) / 20)
-    if headline.agrees and row_around(outline.lines[core.last], headline.start):
-        factor *= 0.15
-    if any(_opens_comments(line) for line in lines[-4:]) or _is_a_remark_or_teaser(outline, between):
+    if any(_opens_comments(outline.lines[index]) for index in between[-4:]) or _is_a_remark_or_teaser(outline, between):
         return 0
-    if prose and len(lines) < _FAR:
+    factor = 0.15 if headline.agrees and row_around(outline.lines[core.last], headline.start) else 1.0
+    if before[between.stop] > before[between.start] and len(between) < _FAR:
         told = next(index for index in between if before[index + 1] > before[index])
         if _is_signed_again(outline, headline, told, core.first):
             return factor * 0.1

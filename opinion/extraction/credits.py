@@ -21,6 +21,8 @@ _BYLINE = re.compile(
     r"([一-龥]{2,3}(?:[ 、][一-龥]{2,3}(?<!报道)(?<!報導)(?<!通讯员)(?<!实习生))*)(?=[\s)）]|$)"
     r"|(?:^|\s)[Bb]y:? ([A-Z][\w.'’-]+(?: (?:and )?(?!Published|Updated|Posted)[A-Z][a-z.'’-]+(?![\w.]* \d)){1,4})"
 )
+# Far quicker to look for than the patterns above, each of which needs one of these.
+_HINTS = {_CREDIT: re.compile("源|处|處|自|Source"), _BYLINE: re.compile("者|撰|文|By|by")}
 _NOBODY = frozenset({"未知", "佚名", "admin", "本站", "原创", "本站原创", "不详"})
 
 
@@ -34,7 +36,8 @@ def find_byline(outline: Outline, small_print: list[Line]) -> str:
 
 def _first(pattern: re.Pattern[str], lines: list[Line]) -> str:
     for line in lines:
-        found = pattern.search(line.spaced if line.size < 90 else line.text[:40])
+        text = line.spaced if line.size < 90 else line.text[:40]
+        found = _HINTS[pattern].search(text) and pattern.search(text)
         if found and (name := found[found.lastindex or 0].strip("《》。")) not in _NOBODY:
             return name
     return ""

@@ -7,8 +7,10 @@ from opinion.extraction.layout import Line
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 QUOTED = re.compile(r"[“\"「『‘《][^”\"」』’》]{0,200}[”\"」』’》]")
 
+# A search is several times faster when its pattern opens with one set of characters, hence the looks behind.
 _SENTENCE = re.compile(
-    r"[。，！？；]|[,;!?](?<=[一-龥].)|[.!?](?<=[a-z)\d].)[\"”’')]?(?: [A-Z“\"]|$)|,(?<=[a-z].) [a-z]"
+    r"[。，！？；,;!?.](?:(?<=[。，！？；])|(?<=[一-龥][,;!?])"
+    r"|(?<=[a-z)\d][.!?])[\"”’')]?(?: [A-Z“\"]|$)|(?<=[a-z],) [a-z])"
 )
 _LEGAL = re.compile(
     r"版[权權](?:所有|[均都]?[归歸属屬]|[声聲申]明|与免责)|免[责責][声聲申]明|ICP[备證证]|公网安备|网站标识码"
@@ -100,7 +102,9 @@ def is_dateline(line: Line) -> bool:
         return True
     if line.size > 90 or "。" in text or "，" in text:
         return False
-    return (line.size < 40 and text.startswith(_ENGLISH_LABELS)) or _LABEL.search(text) is not None
+    if line.size < 40 and text.startswith(_ENGLISH_LABELS):
+        return True
+    return ("：" in text or ":" in text) and _LABEL.search(text) is not None
 
 
 def is_event_time(lines: list[Line], index: int) -> bool:

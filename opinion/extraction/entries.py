@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import cast
 
 from lxml import etree
 
@@ -28,6 +29,7 @@ _PAGING = re.compile(
     r"\W*(?:[上下首尾末前后]一?[页頁]|\d+|.{0,4}更多.{0,2}|more|next|prev(?:ious)?|返回.{0,4})\W*", re.IGNORECASE
 )
 _ID = re.compile(r"(?<![\w%-])(?:[a-z_-]*+[\d%][\w%-]*+|[a-z]++(?:-[a-z]++){2,})", re.IGNORECASE)
+_CLICKABLE = etree.XPath("descendant-or-self::*[self::a or @onclick or @data-href or @data-url]")
 _LONGEST_SUMMARY = 300
 
 
@@ -36,30 +38,21 @@ def size(text: str) -> float:
     return len(text.encode(errors="ignore")) / 3
 
 
-@dataclass(eq=False)
 class Candidate:
     """A link that may be a record's."""
 
-    element: Element
-    url: str
-    text: str
+    __slots__ = ("element", "headed", "is_control", "is_label", "pattern", "text", "url", "weight")
 
-    @cached_property
-    def headed(self) -> bool:
-        around = (node for node, _ in zip(self.element.iterancestors(), range(3), strict=False))
-        return any(node.tag in HEADINGS for node in (*around, *self.element.iter(*HEADINGS)))
+    def __init__(self, element: Element, url: str, text: str) -> None:
+        self.element, self.url, self.text = element, url, text
+        self.headed = _is_headed(element)
+        self.is_control = _PAGING.fullmatch(text) is not None
+        # A category, a date, or the address itself.
+        self.is_label = bool(text) and (_LABEL.fullmatch(text) is not None or not without_stamp(text))
+        self.pattern = _pattern_of(url)
+        self.weight = self._weight()
 
-    @cached_property
-    def is_control(self) -> bool:
-        return _PAGING.fullmatch(self.text) is not None
-
-    @cached_property
-    def is_label(self) -> bool:
-        """A category, a date, or the address itself."""
-        return bool(self.text) and (_LABEL.fullmatch(self.text) is not None or not without_stamp(self.text))
-
-    @cached_property
-    def weight(self) -> float:
+    def _weight(self) -> float:
         """How much it looks like a headline."""
         if self.is_control or self.is_label:
             return 1
@@ -71,13 +64,6 @@ class Candidate:
         weight = (min(length, 16) if length < 60 else 10) + (16 if self.headed else 10 if titled else 0)
         return weight / 3 if _SIDE_PAGE.search(self.url, 8) else weight
 
-    @cached_property
-    def pattern(self) -> str:
-        """The address without what numbers the page."""
-        path, _, query = self.url.partition("//")[2].partition("?")
-        host, _, path = path.partition("/")
-        return f"{host}/{_ID.sub('*', path)}?{_ID.sub('*', query.partition('&')[0])}"
-
     def path_from(self, row: Element) -> tuple[str, ...]:
         steps = []
         node: Element | None = self.element
@@ -88,9 +74,27 @@ class Candidate:
         return tuple(steps)
 
 
+def _is_headed(link: Element) -> bool:
+    node = link
+    for _ in range(3):
+        if (parent := node.getparent()) is None:
+            break
+        if parent.tag in HEADINGS:
+            return True
+        node = parent
+    return link.tag in HEADINGS or (len(link) > 0 and any(inner.tag in HEADINGS for inner in link.iter()))
+
+
+def _pattern_of(url: str) -> str:
+    """The address without what numbers the page."""
+    path, _, query = url.partition("//")[2].partition("?")
+    host, _, path = path.partition("/")
+    return f"{host}/{_ID.sub('*', path)}?{query and _ID.sub('*', query.partition('&')[0])}"
+
+
 def candidates_in(root: Element, resolver: Resolver) -> list[Candidate]:
     found = []
-    for element in root.xpath("descendant-or-self::*[self::a or @onclick or @data-href or @data-url]"):
+    for element in cast("list[Element]", _CLICKABLE(root)):
         url = resolver.target(element)
         if url and url != resolver.here and _may_be_record(element):
             found.append(Candidate(element, url, anchor_text(element)))
@@ -142,7 +146,8 @@ class Entry:
 
     @property
     def other_text(self) -> list[str]:
-        return [run for run in (*self.runs, *self.beside) if run != self.title]
+        title = self.title
+        return [run for run in (*self.runs, *self.beside) if run != title]
 
     @cached_property
     def published(self) -> datetime | None:
@@ -190,9 +195,10 @@ def read_entries(rows: Sequence[tuple[Element, list[Candidate]]], now: datetime)
     votes: defaultdict[object, float] = defaultdict(float)
     ballots = []
     for row, links in rows:
-        within = Counter(link.url for link in links)
+        urls = [link.url for link in links]
+        twice = {url for url, count in Counter(urls).items() if count > 1} if len(urls) > 1 else ()
         ballot = [
-            (link, link.weight * (1.5 if within[link.url] > 1 else 1) / repeats[link.url], link.path_from(row))
+            (link, link.weight * (1.5 if link.url in twice else 1) / repeats[link.url], link.path_from(row))
             for link in links
         ]
         best: dict[object, float] = {}

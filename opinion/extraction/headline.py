@@ -41,8 +41,8 @@ def find_candidates(outline: Outline) -> list[Headline]:
     places = [
         index
         for index, line in enumerate(outline.lines)
-        if (line.text[:5] in written or line.text[-5:] in written or line.box.tag == "h1")
-        and (1 if not line.linked else 5) < line.size < _LONGEST
+        if (1 if not line.linked else 5) < line.size < _LONGEST
+        and (line.text[:5] in written or line.text[-5:] in written or line.box.tag == "h1")
     ]
     found: dict[int, Headline] = {}
     for index in sorted(places, key=lambda index: _is_unpromising(outline.lines[index]))[:_MOST_CANDIDATES]:

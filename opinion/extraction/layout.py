@@ -28,14 +28,16 @@ HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNO
 _LONGEST_LINK = 400  # An anchor around more than this was never closed.
 
 
+# A page has hundreds of boxes and lines. `read_lines` fills in their fields, at a third of the cost of an __init__.
 class Box:
     """An element that holds the lines from `start` up to `end`."""
 
     __slots__ = ("element", "end", "parent", "start", "tag")
-
-    def __init__(self, element: etree._Element, tag: str, parent: "Box | None", start: int) -> None:
-        self.element, self.tag, self.parent = element, tag, parent
-        self.start = self.end = start
+    element: etree._Element
+    tag: str
+    parent: "Box | None"
+    start: int
+    end: int
 
     def outwards(self) -> Iterator["Box"]:
         """This box, then each around it."""
@@ -57,17 +59,15 @@ class Line:
     """A paragraph, heading, cell or menu entry."""
 
     __slots__ = ("box", "linked", "pieces", "size", "text")
-
-    def __init__(self, text: str, pieces: list[str], linked: float, box: Box) -> None:
-        self.text = text
-        self.pieces = pieces  # Its text nodes, whose borders often part a label from the next.
-        self.linked = linked  # The share of it that is inside links.
-        self.box = box
-        self.size = len(text.encode()) / 3  # A Chinese character says about as much as three letters.
+    text: str
+    pieces: list[str]  # Its text nodes, whose borders often part a label from the next.
+    linked: float  # The share of it that is inside links.
+    size: float  # In Chinese characters, each of which says about as much as three letters.
+    box: Box
 
     @property
     def spaced(self) -> str:
-        return " ".join(" ".join(self.pieces).split())
+        return self.text if len(self.pieces) == 1 else " ".join(" ".join(self.pieces).split())
 
 
 def read_lines(root: etree._Element) -> list[Line]:
@@ -75,61 +75,76 @@ def read_lines(root: etree._Element) -> list[Line]:
     lines: list[Line] = []
     pieces: list[str] = []
     in_links: list[str] = []
-    role_of_tag = _ROLES.get
 
     def end_line(box: Box) -> None:
         nonlocal pieces
         raw = "".join(pieces)
         if "\u200b" in raw or "\ufeff" in raw:
             raw = raw.replace("\u200b", "").replace("\ufeff", "")
-        if box.tag == "pre":
-            lines.extend(Line(" ".join(row.split()), [row], 0.0, box) for row in raw.splitlines() if row.strip())
+            pieces = [piece.replace("\u200b", "").replace("\ufeff", "") for piece in pieces]
+        if box.tag == "pre" and len(rows := raw.splitlines()) > 1:
+            in_links.clear()
+            for row in rows:
+                pieces = [row]
+                end_line(box)
         elif text := " ".join(raw.split()):
-            linked = 0.0 if not in_links else 1.0 if in_links[0] == text else _share(in_links, text)
-            lines.append(Line(text, pieces, linked, box))
+            line = Line()
+            line.text, line.pieces, line.box = text, pieces, box
+            line.size = len(text.encode()) / 3
+            if in_links:
+                line.linked = 1.0 if in_links[0] == text or in_links == pieces else _share(in_links, text)
+            else:
+                line.linked = 0.0
+            lines.append(line)
         pieces = []
         in_links.clear()
 
-    def visit(element: etree._Element, box: Box, in_link: bool) -> None:
-        for child in element:
+    def visit(child: etree._Element | None, box: Box, in_link: bool) -> None:
+        """An element and its later siblings."""
+        while child is not None:
             tag: str = child.tag  # type: ignore[assignment]
-            role = role_of_tag(tag)
-            if role is _CONTROL:  # One that was never closed has the page's text in it.
-                role = None if len(child) and next(child.iter("p"), None) is not None else _SKIP
-            if role is _BREAK:
+            role = _ROLES.get(tag)
+            if role is _BLOCK:
                 if pieces:
                     end_line(box)
-            elif role is not _SKIP and not (role is _STYLED and (style := child.get("style")) and _hides(style, child)):
-                inner, linked = box, in_link
-                if role is _BLOCK:
-                    if pieces:
-                        end_line(box)
-                    inner = Box(child, tag, box, len(lines))
-                elif role is _LINK:
-                    linked = in_link or child.get("href") is not None
+                inner = Box()
+                inner.element, inner.tag, inner.parent = child, tag, box
+                inner.start = len(lines)
+                if (text := child.text) and not text.isspace():
+                    pieces.append(text)
+                    if in_link:
+                        in_links.append(text)
+                if len(child):
+                    visit(child[0], inner, in_link)
+                if pieces:
+                    end_line(inner)
+                inner.end = len(lines)
+            elif role is _BREAK:
+                if pieces:
+                    end_line(box)
+            elif role is None or role is _LINK or (role is not _SKIP and _is_shown(child, role)):
+                linked = in_link or (role is _LINK and child.get("href") is not None)
                 if (text := child.text) and (pieces or not text.isspace()):
                     pieces.append(text)
                     if linked:
                         in_links.append(text)
                 if len(child):
                     first = len(lines)
-                    visit(child, inner, linked)
+                    visit(child[0], box, linked)
                     if role is _LINK and len(lines) > first + 1:
                         _unlink_if_unclosed(lines[first:])
-                if role is _BLOCK:
-                    if pieces:
-                        end_line(inner)
-                    inner.end = len(lines)
             if (text := child.tail) and (pieces or not text.isspace()):
                 pieces.append(text)
                 if in_link:
                     in_links.append(text)
+            child = child.getnext()
 
-    whole = Box(root, "html", None, 0)
-    visit(root, whole, False)
+    whole = Box()
+    whole.element, whole.tag, whole.parent, whole.start = root, "html", None, 0
+    visit(next(iter(root), None), whole, False)
     end_line(whole)
     whole.end = len(lines)
-    visit = None  # type: ignore[assignment]  # It refers to itself, which would keep the page in memory.
+    visit = end_line = None  # type: ignore[assignment]  # They refer to themselves, which would keep the page in memory.
     return lines
 
 
@@ -146,6 +161,10 @@ def _unlink_if_unclosed(lines: list[Line]) -> None:
             line.linked = 0
 
 
-def _hides(style: str, element: etree._Element) -> bool:
-    """A hidden word in a line. A hidden element with children may be the whole text, shown by a script."""
-    return "none" in style and HIDING_STYLE.search(style) is not None and len(element) == 0
+def _is_shown(element: etree._Element, role: int) -> bool:
+    if role is _CONTROL:  # One that was never closed has the page's text in it.
+        return len(element) > 0 and next(element.iter("p"), None) is not None
+    if len(element):  # Though hidden, it may be the whole text, shown by a script.
+        return True
+    style = element.get("style")
+    return not (style and "none" in style and HIDING_STYLE.search(style))

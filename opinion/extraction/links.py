@@ -7,7 +7,7 @@ from lxml import etree
 
 from opinion.extraction.anchors import CUT, anchor_text, says_nothing
 from opinion.extraction.page import Page
-from opinion.extraction.resolving import Resolver
+from opinion.extraction.resolving import Resolver, resolver_of
 from opinion.extraction.rows import Rows
 from opinion.extraction.script_lists import LONGEST_SCRIPT, embedded_lists
 from opinion.extraction.stamps import date_among, without_stamp
@@ -21,7 +21,7 @@ _LONGEST_CONTEXT = 200
 _SAME_ON_EVERY_PAGE = ("/", "http://", "https://")
 _WELL_LINKED = 60
 _SMALL_SCRIPT = 20_000
-_KNOWN_LINKS = 400
+_KNOWN_LINKS = 600
 _KNOWN_SITES = 64
 
 
@@ -42,7 +42,7 @@ def read_links(page: Page, met: set[int] | None = None) -> list[Link]:
 
     A crawl may keep a set for `met`: links that it was given before with the same text are then left out.
     """
-    resolver = Resolver(page)
+    resolver = resolver_of(page)
     anchors = _anchors(page, resolver)
     best: dict[str, _Said] = {}
     for said in anchors.values():
@@ -69,17 +69,19 @@ def read_links(page: Page, met: set[int] | None = None) -> list[Link]:
 
 def _anchors(page: Page, resolver: Resolver) -> dict[etree._Element, _Said]:
     known = _known_on(resolver.origin, page.encoding)
+    if len(known) >= _KNOWN_LINKS:
+        known.clear()  # Most were met once; those that recur are back after one page.
     anchors: dict[etree._Element, _Said] = {}
 
     def read(root: etree._Element) -> None:
         for anchor in root.iter("a", "area"):
             href, text = anchor.get("href"), anchor.text
-            key = (href, text, anchor.get("title")) if text and not len(anchor) else None
+            key = (href, text, anchor.get("title")) if text and not len(anchor) else _markup(anchor)
             if said := known.get(key):
                 anchors[anchor] = said
             elif url := resolver.target(anchor):
                 anchors[anchor] = said = _said(url, anchor_text(anchor), resolver.origin)
-                if key and href and href.startswith(_SAME_ON_EVERY_PAGE) and len(known) < _KNOWN_LINKS:
+                if href and href.startswith(_SAME_ON_EVERY_PAGE) and len(known) < _KNOWN_LINKS:
                     known[key] = said
 
     read(page.root)
@@ -87,6 +89,11 @@ def _anchors(page: Page, resolver: Resolver) -> dict[etree._Element, _Said]:
     for _, fragment in embedded_lists(page, LONGEST_SCRIPT if len(anchors) < _WELL_LINKED else _SMALL_SCRIPT):
         read(fragment)
     return anchors
+
+
+def _markup(anchor: etree._Element) -> int:
+    """A hash, since an anchor may wrap much of a page."""
+    return hash(etree.tostring(anchor, encoding="utf-8", with_tail=False))
 
 
 @lru_cache(maxsize=_KNOWN_SITES)

@@ -10,7 +10,7 @@ from opinion.extraction.entries import Entry, candidates_in
 from opinion.extraction.list_places import Places
 from opinion.extraction.main_block import ranked_lists
 from opinion.extraction.page import Page, parse_page
-from opinion.extraction.paging import Pager, find_pager
+from opinion.extraction.paging import Pager, find_pager, pager_of
 from opinion.extraction.rules import Rule, View, apply_to, next_by_rule, view_of
 from opinion.model import Record, wall_clock
 
@@ -37,7 +37,7 @@ def extract_list(
 def read_list(page: Page, topic: "Topic | None" = None, rule: Rule | None = None, keep_all: bool = False) -> Listing:
     """A topic helps to choose the block and, unless `keep_all`, sets its off-topic records aside."""
     view = view_of(page)
-    pager = find_pager(view.root, view.resolver)
+    pager = pager_of(page) if view.root is page.root else find_pager(view.root, view.resolver)
     if rule and (records := apply_to(view, rule)):
         following = next_by_rule(view, rule) if rule.next_page else pager.next_page
         by_rule = True

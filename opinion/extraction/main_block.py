@@ -42,7 +42,7 @@ def ranked_lists(blocks: list[Block], places: Places, url: str, relevance: Relev
             parts = [block, *(other for other in blocks if other not in taken and _continues(block, other, places))]
             taken.update(parts)
             whole = Block(block.parent, [entry for part in parts for entry in part.entries]) if parts[1:] else block
-            lists[whole] = max(score(whole), scores[block])
+            lists[whole] = max(score(whole), scores[block]) if parts[1:] else scores[block]
     ranked = sorted(lists, key=lambda block: -lists[block])
     return [
         block
@@ -64,11 +64,11 @@ def _evidence(block: Block, folder: str) -> float:
         + 1.5 * math.log(max(min(block.headline_size, 18), 12 * block.described, 1))
         + 1.8 * block.dated
         + 0.9 * block.described
-        + 0.5 * fmean(entry.link.headed for entry in rows)
-        + 0.5 * fmean("*" in entry.link.pattern for entry in rows)
-        + 0.5 * fmean(entry.link.url.startswith(folder) for entry in rows) * (folder.count("/") > 3)
-        - 1.5 * fmean(bool(_FRONT_PAGE.fullmatch(entry.link.pattern)) for entry in rows)
-        - 2.5 * fmean(entry.holds_a_list for entry in rows)
+        + 0.5 * fmean([entry.link.headed for entry in rows])
+        + 0.5 * fmean(["*" in entry.link.pattern for entry in rows])
+        + 0.5 * fmean([entry.link.url.startswith(folder) for entry in rows]) * (folder.count("/") > 3)
+        - 1.5 * fmean([bool(_FRONT_PAGE.fullmatch(entry.link.pattern)) for entry in rows])
+        - 2.5 * fmean([entry.holds_a_list for entry in rows])
     )
 
 

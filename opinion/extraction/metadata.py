@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from lxml import etree
@@ -14,17 +15,21 @@ class Metadata:
 
     def __init__(self, root: etree._Element) -> None:
         self.values: dict[str, str] = {}
-        self.scripts: list[str] = []
+        self._scripts: list[etree._Element] = []
         for element in root.iter("title", "meta", "script"):
-            if element.tag == "meta":
-                name = element.get("property") or element.get("name") or element.get("itemprop")
-                self._add(name, element.get("content"))
-            elif element.tag == "title":
-                self._add("<title>", element.text or " ")
-            elif text := element.text:
-                self.scripts.append(text)
+            tag = element.tag
+            if tag == "script":
+                self._scripts.append(element)
                 if element.get("type") == "application/ld+json":
-                    self._add_linked_data(text)
+                    self._add_linked_data(element.text or "")
+            elif tag == "title":
+                self._add("<title>", element.text or " ")
+            elif name := element.get("property") or element.get("name") or element.get("itemprop"):
+                self._add(name, element.get("content"))
+
+    @cached_property
+    def scripts(self) -> list[str]:
+        return [text for script in self._scripts if (text := script.text)]
 
     def all(self, *names: str) -> list[str]:
         return [value for name in names if (value := self.values.get(name))]

@@ -1,12 +1,14 @@
 """A page, decoded and parsed once. Readers share its tree and must not change it."""
 
 import re
+import threading
 from codecs import BOM_UTF8
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from html import escape
-from typing import cast
+from typing import TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
@@ -14,6 +16,8 @@ from w3lib.encoding import html_to_unicode
 # Browsers read on after these; libxml2 drops the rest of the page, or closes every open element.
 _DOCUMENT_END = re.compile(rb"</[hbHB](?:tml|ody|TML|ODY)\s*>")
 _MAX_DEPTH = 200  # libxml2 gives up at 256, which also keeps recursive readers within Python's stack.
+
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,18 @@ class Page:
     encoding: str
     root: etree._Element
     fetched: datetime
+
+
+def once_per_page(work: Callable[[Page], _Value]) -> Callable[[Page], _Value]:
+    """Lets several readers share a result, which must not refer to the page, for as long as the page lives."""
+    results: WeakKeyDictionary[Page, _Value] = WeakKeyDictionary()
+
+    def remembered(page: Page) -> _Value:
+        if page not in results:
+            results[page] = work(page)
+        return results[page]
+
+    return remembered
 
 
 def parse_page(html: bytes, url: str, encoding: str | None, fetched: datetime) -> Page:
@@ -37,9 +53,24 @@ def parse_html(text: str) -> etree._Element:
     return _parse(text.encode(errors="replace"))
 
 
+def bare_text(element: etree._Element) -> str:
+    """All the text within, as written."""
+    return etree.tostring(element, method="text", encoding=str, with_tail=False) if len(element) else element.text or ""
+
+
+class _PerThread(threading.local):
+    """A parser is slow to set up, and its log is of the last page that it read."""
+
+    def __init__(self) -> None:
+        self.parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+
+
+_THREAD = _PerThread()
+
+
 def _parse(utf8: bytes) -> etree._Element:
     markup = _DOCUMENT_END.sub(b"", utf8.replace(b"\0", b""))
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    parser = _THREAD.parser
     root = etree.fromstring(markup, parser)
     if parser.error_log.filter_from_fatals():
         flattener = cast("etree.ParserTarget[bytes]", _Flattener())

@@ -4,6 +4,8 @@ import re
 
 from lxml import etree
 
+from opinion.extraction.page import bare_text
+
 Element = etree._Element
 
 _WORDS = re.compile(
@@ -45,7 +47,7 @@ def controls_in(root: Element) -> dict[str, list[Element]]:
 
 
 def _role(element: Element) -> str | None:
-    shown = "".join(element.itertext()) if len(element) else element.text or element.get("value") or ""
+    shown = bare_text(element) if len(element) else element.text or element.get("value") or ""
     text = " ".join(shown.split())
     if len(text.encode()) > _LONGEST_LABEL:
         return None
@@ -92,9 +94,7 @@ def turns_something_else(control: Element) -> bool:
 
 def is_in_a_pager(control: Element) -> bool:
     box = box_of(control)
-    return bool(
-        _PAGER_NAME.search(_names(box)) or re.search(r"[页頁]|\d ?/ ?\d|[Pp]age", "".join(box.itertext())[:200])
-    )
+    return bool(_PAGER_NAME.search(_names(box)) or re.search(r"[页頁]|\d ?/ ?\d|[Pp]age", bare_text(box)[:200]))
 
 
 def is_disabled(control: Element) -> bool:

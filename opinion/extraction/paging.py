@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from opinion.extraction.page import Page
+from opinion.extraction.page import Page, once_per_page
 from opinion.extraction.page_controls import box_of, controls_in, is_disabled, is_in_a_pager, turns_something_else
 from opinion.extraction.page_numbers import Numbers, drop_down_next, number_in, numbered_pager, runs_past_the_end
 from opinion.extraction.page_scripts import scripted_next
-from opinion.extraction.resolving import Resolver
+from opinion.extraction.resolving import Resolver, resolver_of
 from opinion.urls import canonical, domain_of, host_of
 
 Element = etree._Element
@@ -30,7 +30,12 @@ class Pager:
 
 def next_page(page: Page) -> str | None:
     """None on the last page, even if its pager links to itself or back to the first."""
-    return find_pager(page.root, Resolver(page)).next_page
+    return pager_of(page).next_page
+
+
+@once_per_page
+def pager_of(page: Page) -> Pager:
+    return find_pager(page.root, resolver_of(page))
 
 
 def find_pager(root: Element, resolver: Resolver) -> Pager:

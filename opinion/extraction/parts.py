@@ -4,7 +4,7 @@ import re
 
 from opinion.extraction.outline import Outline
 from opinion.extraction.paging import find_pager
-from opinion.extraction.resolving import Resolver
+from opinion.extraction.resolving import resolver_of
 from opinion.urls import canonical
 
 _PAGER = re.compile(r"[下后後]一?[页頁]|(?:^|[\s\[第])2(?:$|[\s\]页])|\b[Nn]ext\b|^\W*1\W*2")
@@ -22,11 +22,11 @@ def next_part(outline: Outline, text_end: int) -> str | None:
     pager = next((line.box for line in nearby if line.linked and _PAGER.search(line.spaced)), None)
     if pager:
         around = (pager.parent or pager).element
-    elif any("createPageHTML" in script for script in outline.metadata.scripts):
+    elif "createPageHTML" in page.text:
         around = page.root
     else:
         return None
-    following = find_pager(around, Resolver(page)).next_page
+    following = find_pager(around, resolver_of(page)).next_page
     return following if following and _continues(canonical(page.url), canonical(following)) else None
 
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from ada_url import join_url
 from lxml import etree
 
-from opinion.extraction.page import Page
+from opinion.extraction.page import Page, once_per_page
 
 # Most links are already in their final spelling, and this check costs a quarter of a full parse.
 _PLAIN = re.compile(
@@ -28,10 +28,11 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 class Resolver:
     def __init__(self, page: Page) -> None:
         self._encoding = "utf-8" if page.encoding.lower().startswith("utf") else page.encoding
+        self._joined: dict[str, str | None] = {}
         self.base = page.url
         self.here = self._join(page.url) or page.url
         declared = next((href for base in page.root.iter("base") if (href := base.get("href")) is not None), "")
-        self.base = self._join(declared) or self.here
+        self.base = (declared and self._join(declared)) or self.here
         self.origin = (self._join("/") or "").removesuffix("/")
 
     def resolve(self, href: str) -> str | None:
@@ -45,9 +46,11 @@ class Resolver:
             elif href[0] == "/" and self.origin:
                 return self.origin + href
         href = href.strip()
-        if not href or (href[0] == "#" and not href.startswith(("#/", "#!/"))):
+        if not href or href.startswith("javascript:") or (href[0] == "#" and not href.startswith(("#/", "#!/"))):
             return None
-        return self._join(href)
+        if href not in self._joined:
+            self._joined[href] = self._join(href)
+        return self._joined[href]
 
     def target(self, element: etree._Element) -> str | None:
         """Where a click on the element leads: its href, or an address spelled out for a script to open."""
@@ -72,3 +75,6 @@ class Resolver:
 
     def _escape(self, text: re.Match[str]) -> str:
         return quote(text[0], encoding=self._encoding, errors="xmlcharrefreplace")
+
+
+resolver_of = once_per_page(Resolver)

@@ -58,7 +58,7 @@ _CARD_LABEL = re.compile(r"索\s?引\s?号|[发發][布文]机[构关]|(?:成文
 
 def role_of(box: Box, lines: list[Line]) -> Role:
     """`lines` are those of the whole page."""
-    get = box.element.get
+    get = dict(box.element.items()).get
     style = get("style")
     if (style and HIDING_STYLE.search(style)) or get("hidden") is not None:
         return Role.HIDDEN

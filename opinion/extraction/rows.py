@@ -7,6 +7,7 @@ from itertools import islice
 from lxml import etree
 
 from opinion.extraction.anchors import pieces
+from opinion.extraction.page import bare_text
 from opinion.extraction.stamps import date_among, may_hold_date
 
 Element = etree._Element
@@ -44,7 +45,7 @@ class Rows:
             if known is not None:  # Another link came by here, so the row ends below it.
                 return known
             if len(parent) > 1 or node.tail or parent.text or len(anchor):
-                text = etree.tostring(parent, method="text", encoding=str, with_tail=False)
+                text = bare_text(parent)
                 known = self._dated[parent] = may_hold_date(text)
                 if known or len(text) > _LONGEST_ROW:
                     return known

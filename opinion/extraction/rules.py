@@ -11,7 +11,7 @@ from opinion.extraction.anchors import anchor_text, shown_text
 from opinion.extraction.blocks import attach_loose_text
 from opinion.extraction.entries import Candidate, Entry, candidates_in, read_entries
 from opinion.extraction.page import Page
-from opinion.extraction.resolving import Resolver
+from opinion.extraction.resolving import Resolver, resolver_of
 from opinion.extraction.script_lists import shown_tree
 from opinion.model import OpinionError, Record
 from opinion.text.dates import parse_date
@@ -43,7 +43,7 @@ class View:
 
 
 def view_of(page: Page) -> View:
-    return View(_unnested(shown_tree(page)), Resolver(page), page.fetched)
+    return View(_unnested(shown_tree(page)), resolver_of(page), page.fetched)
 
 
 def _unnested(root: Element) -> Element:

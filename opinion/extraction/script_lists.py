@@ -34,7 +34,7 @@ def embedded_lists(page: Page, longest_code: int = LONGEST_SCRIPT) -> Iterator[t
         if holder.tag == "code":
             streamed = dict(_STREAMED.findall(page.text)) if streamed is None else streamed
             text = streamed.get(holder.get("id"))
-        if text and len(text) <= (LONGEST_SCRIPT if text[:200].lstrip().startswith("<") else longest_code):
+        if text and (len(text) <= longest_code or (len(text) <= LONGEST_SCRIPT and text[:200].lstrip()[:1] == "<")):
             fragment = _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _fragment(text)
             if fragment is not None:
                 yield holder, fragment

@@ -12,9 +12,9 @@ Fields = list[tuple[str, str]]  # Each value with its key; in an array the key i
 
 STRING = r"""(?<!\\)(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`)"""
 _TOKEN = re.compile(rf"({STRING}|[\w$]++)(\s*+[:+])?|[][{{}}()]", re.DOTALL)
-_PAGE_STRING = re.compile(
-    r"""/[a-z_.?=&%-]{0,40}+\d[\w.?=&%/\\-]{0,150}+["']\s*[,)\]}]|(?:url|link|href|slug|path)\\?["']?\s*:\s*\\?["']""",
-    re.IGNORECASE,
+_PAGE_STRINGS = (  # In lower case, and apart: either makes the search several times faster.
+    re.compile(r"""/[a-z_.?=&%-]{0,40}+\d[\w.?=&%/\\-]{0,150}+["']\s*[,)\]}]"""),
+    re.compile(r"""(?:url|link|href|slug|path)\\?["']?\s*:\s*\\?["']"""),
 )
 # How the script that shows the rows makes an address of a field: href="/a/' + row.id + '.html", or "/a/${row.id}.html".
 _LINK_TEMPLATE = re.compile(
@@ -40,7 +40,8 @@ _MOST_FIELDS = 200
 def rows_as_markup(script: str) -> str:
     """A `<ul>` for each run of like records."""
     template = _LINK_TEMPLATE.search(script) if "href" in script else None
-    if not template and not _PAGE_STRING.search(script):
+    lowered = script.lower()
+    if not template and not any(pattern.search(lowered) for pattern in _PAGE_STRINGS):
         return ""
     lists: dict[object, list[str]] = {}
     for place, fields in _groups(script):

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from opinion.text.dates import date_in_url, parse_date
 
@@ -35,6 +36,7 @@ _HINT = re.compile(r"[-/.年月前天刚](?:(?<=[0-9].)\s*[0-9]|(?<=[天秒钟�
 _ENGLISH_HINT = re.compile(r"[JFMASOND](?:an|eb|ar|pr|ay|un|ul|ug|ep|ct|ov|ec)|ago|esterday")
 _FRAGMENT = re.compile(rf"[\d\s/.年月日-]+|{_MONTH}(?: {_YEAR})?")
 LONGEST_BYLINE = 70
+_parse = lru_cache(maxsize=64)(parse_date)  # Rows share dates, and are read both as records and as links.
 
 
 def may_hold_date(text: str) -> bool:
@@ -48,15 +50,15 @@ def date_among(pieces: list[str], url: str, now: datetime) -> datetime | None:
     )
     if not may_hold_date(text):
         return None
-    if (found := _FULL.search(text)) and (date := parse_date(found[1], now)):
+    if (found := _FULL.search(text)) and (date := _parse(found[1], now)):
         return date
     for leaf in _LEAVES if "\n" in text else ():
-        if (found := leaf.search(text)) and (date := parse_date(found.expand(r"\g<y>-\g<m>-\g<d>"), now)):
+        if (found := leaf.search(text)) and (date := _parse(found.expand(r"\g<y>-\g<m>-\g<d>"), now)):
             return date
-    if (found := _NAMED_LEAF.search(text)) and (date := parse_date(found[0], now)):
+    if (found := _NAMED_LEAF.search(text)) and (date := _parse(found[0], now)):
         return date
     for found in _PARTIAL.finditer(text):
-        if date := parse_date(found[1], now):
+        if date := _parse(found[1], now):
             named = date_in_url(url)
             return (
                 date.replace(year=named.year) if named and (named.month, named.day) == (date.month, date.day) else date

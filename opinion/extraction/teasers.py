@@ -7,6 +7,7 @@ from lxml import etree
 
 from opinion.extraction.cues import is_prose, is_story_link
 from opinion.extraction.layout import Box, Line
+from opinion.extraction.page import bare_text
 
 _LONGEST_ROW = 10
 _TIME_OR_ADDRESS = re.compile(r"\d:\d\d(?:\W*[APap]\.?[Mm])?$|^https?:|^www\.")
@@ -52,7 +53,8 @@ def _has_like_neighbours(box: Box) -> bool:
         or names.intersection(sibling.get("class", "").split())
         or (not names and not sibling.get("class") and _shape(sibling) == _shape(element))
     ]
-    return len(alike) >= 2 and sum(map(_has_headline, alike)) >= max(2, len(alike) / 2)
+    needed = max(2, (len(alike) + 1) // 2)
+    return len(alike) >= 2 and len(list(islice(filter(_has_headline, alike), needed))) == needed
 
 
 def _shape(element: etree._Element) -> list[object]:
@@ -62,7 +64,7 @@ def _shape(element: etree._Element) -> list[object]:
 def _has_headline(element: etree._Element) -> bool:
     """Links to a place in the page, and those that show a time or an address, belong to posts."""
     anchors = list(islice(element.iter("a"), 13))
-    texts = ("".join(a.itertext()).strip() for a in anchors if "#" not in a.get("href", "#"))
+    texts = (bare_text(a).strip() for a in anchors if "#" not in a.get("href", "#"))
     return len(anchors) <= 12 and any(
         _READ_ON.fullmatch(text)
         or (len(text.encode()) >= _SHORTEST_HEADLINE and not _TIME_OR_ADDRESS.search(text[:40]))

@@ -23,7 +23,7 @@ _FORUM_ADDRESS = re.compile(
 _FORUM_SOFTWARE = re.compile(
     r"discuz|phpwind|phpbb|vbulletin|xenforo|discourse|mybb|nodebb|flarum|forum|qapage", re.IGNORECASE
 )
-_FORUM_TYPE = re.compile(r"schema\.org/(?:DiscussionForumPosting|QAPage)")
+_FORUM_TYPES = ("schema.org/DiscussionForumPosting", "schema.org/QAPage")
 _FORUM_SITE = re.compile(r"[论論][坛壇]|社区|贴吧|问答|Forum|Community|BBS")
 _FORUM_NAME = re.compile(
     r"bbs|bbp-|forum|postbit|post_?message|(?:topic|thread|question)[-_]?(?:con|body|main)", re.IGNORECASE
@@ -36,14 +36,13 @@ _REACH = 40
 
 def is_forum(outline: Outline) -> bool:
     software = " ".join(outline.metadata.all("generator", "ld:@type"))
-    if _FORUM_TYPE.search(outline.page.text):
+    if any(name in outline.page.text for name in _FORUM_TYPES):
         return True
     return bool(_FORUM_ADDRESS.search(outline.page.url) or _FORUM_SOFTWARE.search(software))
 
 
-def read_thread(outline: Outline, core: Core | None, subject: Headline | None) -> list[Reply]:
-    """The posts, the opening one first; none if the page is no thread."""
-    certain = is_forum(outline)
+def read_thread(outline: Outline, core: Core | None, subject: Headline | None, certain: bool) -> list[Reply]:
+    """The posts, the opening one first; none if the page is no thread. `certain` says that the site is a forum."""
     likely = certain or _has_forum_names(outline, core)
     if not likely and not (core and _has_twin(outline, core)):
         return []
@@ -165,11 +164,16 @@ def _has_twin(outline: Outline, core: Core) -> bool:
         return True
     name = named.element.get("class", "").split()[:1]
     after = range(named.end, min(named.end + _REACH, len(lines)))
+    unlike: set[Box | None] = {None}
     for near in (after, range(named.start - 1, max(named.start - _REACH, -1), -1)):
         for count, index in enumerate(near):
-            around = islice(lines[index].box.outwards(), 2) if lines[index].linked < 0.5 else ()
-            if any(box.element.get("class", "").split()[:1] == name for box in around):
+            line = lines[index]
+            if line.linked >= 0.5:
+                continue
+            around = {line.box, line.box.parent} - unlike
+            if name in [box.element.get("class", "").split()[:1] for box in around if box]:
                 if any(outline.stamps(lines[between]) for between in near[: count + 2]):
                     return True
                 break
+            unlike |= around
     return False
