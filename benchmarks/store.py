@@ -71,7 +71,7 @@ def import_cost(file, options, *flags):
 def measure_import(options):
     news = read_jsonl(SHARED / "corpus" / "text" / "news.jsonl.gz")
     files = {"the corpus's news": news, "synthetic, on topic, 30% reprints": list(texts(len(news), wall_clock()))}
-    rows = []
+    header, rows = ["Texts", "Documents", "Option", "ms each", "Times jieba's speed", "Peak MB"], []
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "documents.jsonl")
 
@@ -81,14 +81,21 @@ def measure_import(options):
 
         for name, records in files.items():
             write(records)
-            peer, _ = cost([sys.executable, "-W", "ignore", "-c", JIEBA, file])
-            for flags in ((), ("--all",)):
-                seconds, memory = import_cost(file, options, *flags)
-                rows.append([name, len(records), "".join(flags), 1000 * seconds / len(records), peer / seconds, memory])
+            runs = defaultdict(list)
+            for _ in range(
+                options.repeats
+            ):  # In turn, and the best of each, as a machine's speed varies with its load.
+                runs["jieba"].append(cost([sys.executable, "-W", "ignore", "-c", JIEBA, file]))
+                runs[""].append(import_cost(file, options))
+                runs["--all"].append(import_cost(file, options, "--all"))
+            peer, _ = min(runs.pop("jieba"))
+            for flag, costs in runs.items():
+                seconds, memory = min(costs)
+                rows.append([name, len(records), flag, 1000 * seconds / len(records), peer / seconds, memory])
+        print_table(header, rows)
         write(texts(count := 10 * len(news), wall_clock()))
         seconds, memory = import_cost(file, options, "--all")
-        rows.append([name, count, "--all", 1000 * seconds / count, "", memory])
-    print_table(["Texts", "Documents", "Option", "ms each", "Times jieba's speed", "Peak MB"], rows)
+        print_table(header, [[name, count, "--all", 1000 * seconds / count, "", memory]])
 
 
 def measure_start(options):
@@ -169,6 +176,7 @@ def main():
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--jobs", nargs="+", default=["export", "backup", "rescore", "dedup"])
     parser.add_argument("--server-pid", type=int)
+    parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     for part in options.parts:
