@@ -82,8 +82,9 @@ def read_lines(root: etree._Element) -> list[Line]:
         if "\u200b" in raw or "\ufeff" in raw:
             raw = raw.replace("\u200b", "").replace("\ufeff", "")
             pieces = [piece.replace("\u200b", "").replace("\ufeff", "") for piece in pieces]
-        if box.tag == "pre" and len(rows := raw.splitlines()) > 1:
+        if box.tag == "pre":
             in_links.clear()
+        if box.tag == "pre" and len(rows := raw.splitlines()) > 1:
             for row in rows:
                 pieces = [row]
                 end_line(box)

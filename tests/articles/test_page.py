@@ -1,12 +1,16 @@
 """Any bytes give a page, which holds what a browser would show."""
 
+import gc
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
 from opinion.extraction.article import extract_article, html_text, read_article
-from opinion.extraction.page import parse_page
+from opinion.extraction.page import once_per_page, parse_page
 from tests.articles.pages import DATELINE, MENU, NOW, RANKING, TEXT, TITLE, URL, page, paragraphs
 
 QUICK = settings(max_examples=200, derandomize=True, deadline=None)
@@ -95,3 +99,23 @@ def test_any_markup_is_read_and_left_unchanged(fragments, url):
     assert article.kind in ("article", "thread") or (article.body, article.published) == ("", None)
     assert article.problem is None or article.kind == "other"
     assert article.published is None or article.published.tzinfo
+
+
+def test_pages_parsed_in_several_threads_do_not_disturb_each_other():
+    def last_words(number):
+        html = f"{'<div>' * 400 * (number % 2)}<p>第{number}页</p>"
+        return parse_page(html.encode(), URL, "utf-8", NOW).root.findtext(".//p")
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(last_words, range(200))) == [f"第{number}页" for number in range(200)]
+
+
+def test_shared_work_is_done_once_for_each_page_and_does_not_keep_it_alive():
+    texts = once_per_page(lambda page: [page.text])
+    one, other = (parse_page(html, URL, None, NOW) for html in (b"<p>one", b"<p>other"))
+    assert texts(one) is texts(one)
+    assert (texts(one), texts(other)) == (["<p>one"], ["<p>other"])
+    gone = weakref.ref(one)
+    del one
+    gc.collect()
+    assert gone() is None

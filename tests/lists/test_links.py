@@ -137,3 +137,10 @@ def test_links_met_before_are_left_out_unless_their_text_is_new():
     assert len(read_links(page(ONE + TWO), met)) == 2
     again = read_links(page(ONE + TWO.replace("标题", "新标题") + THREE), met)
     assert [link.anchor for link in again] == ["第1条新闻的新标题", "第2条新闻的标题"]
+
+
+@pytest.mark.parametrize("inner", ['<img alt="{}">', "<b>{}</b>", '<b x"y="\x01">{}</b><o:p></o:p>'])
+def test_an_address_seen_on_an_earlier_page_gets_the_text_that_this_page_gives_it(inner):
+    for text in ("食品抽检结果公布", "图书馆开放时间调整"):
+        links = read_links(page(f'<a href="/a/1.html">{inner.format(text)}</a>'))
+        assert [link.anchor for link in links] == [text]
