@@ -17,7 +17,6 @@ from benchmarks.common import print_table
 from opinion.config import load_config
 from opinion.frontier import open_frontier
 from opinion.store import open_store
-from opinion.store.schema.crawl import VERDICTS
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.urls import canonical
 
@@ -79,8 +78,10 @@ def crawl(web, pages):
         killed = work(scene, lambda: scene.worker(*SETTINGS), pages, trouble_the_servers)
         config = load_config(scene.environment)
         with open_store(config) as store, open_frontier(config) as frontier:
+            # A URL that was under lease at three kills rests in the error queue, until `opinion retry`.
+            errors = frontier.retry("food_safety")
+            scene.worker(*SETTINGS).wait()
             rows, counts = list(store.find(DOCUMENTS, fields=["address", "story"])), frontier.counts("food_safety")
-            failures = {row["url"]: row["reason"] for row in store.find(VERDICTS, {"state": "error"})}
         fetched = [url for _, _, url, status in scene.requests() if status == "200" and not url.endswith("robots.txt")]
     stories = defaultdict(set)
     for row in rows:
@@ -90,8 +91,7 @@ def crawl(web, pages):
         "fetched": Counter(map(canonical, fetched)),
         "urls": sorted(set(fetched)),
         "left": counts["waiting"] + counts["processing"],
-        "errors": counts["error"],
-        "failures": failures,
+        "errors": f"{errors}, then {counts['error']}",
         "documents": [row["address"] for row in rows],
         "stories": set(map(frozenset, stories.values())),
     }
@@ -141,8 +141,6 @@ def main():
         "stored twice",
     ]
     print_table([*header, "other documents", "other stories"], rows)
-    for url in rough["failures"].keys() - calm["failures"].keys():
-        print(f"In the error queue only when disturbed: {url} ({rough['failures'][url]})")
     for story in calm["stories"] ^ rough["stories"]:
         print(f"A story only when {'un' * (story in calm['stories'])}disturbed: {', '.join(sorted(story))}")
     print(f"At most {KILLS * AT_ONCE} pages were under lease at the kills.")
