@@ -119,7 +119,9 @@ def _tables(
     if not headerless:
         wanted = " and ".join(f'"{name}"' for name in required or list(columns)[:1])
         raise OpinionError(f"{path} has no header row with {wanted}. The columns it may have: {', '.join(columns)}.")
-    yield list(columns), max(map(list, _sheets(path, headings)), key=len, default=[])  # Not a cover note.
+    sheets = [list(rows) for rows in _sheets(path, headings)]
+    longest = max(sheets, key=len, default=[])  # Not a cover note.
+    yield list(columns), longest
 
 
 class Headings:
