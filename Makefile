@@ -23,8 +23,8 @@ servers:
 	@sh tests/install-servers.sh
 
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml > requirements.txt
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml > requirements.txt
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml \
 		--extra dev --constraint requirements.txt | grep -vxFf requirements.txt > requirements-dev.txt
 	echo "-e ." >> requirements.txt
 	echo "-r requirements.txt" >> requirements-dev.txt
@@ -37,5 +37,6 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: requirements.txt requirements-dev.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	$(BIN)/python -m pip install --quiet $$(grep '^uv==' requirements-dev.txt)
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements-dev.txt
 	touch $@ .venv/installed

@@ -13,6 +13,8 @@ from pathlib import Path
 
 from tests.crawl.web import NOW, PROJECT, Web
 
+UV = (sys.executable, "-m", "uv")
+
 
 def call(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **options)
@@ -28,7 +30,7 @@ def build_wheel(folder):
         shutil.copytree(PROJECT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(PROJECT / name, source)
-    call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, source)
+    call(*UV, "build", "--wheel", "--out-dir", folder, source)
     return next(folder.glob("*.whl"))
 
 
@@ -41,18 +43,8 @@ def main():
         folder = Path(name)
         (pins := folder / "pins.txt").write_text((PROJECT / "requirements.txt").read_text().replace("-e .", ""))
         package = f"git+{PROJECT.as_uri()}" if options.git else build_wheel(folder)
-        call(options.python, "-m", "venv", folder / "venv")
-        call(
-            folder / "venv/bin/python",
-            "-m",
-            "pip",
-            "install",
-            "--no-compile",
-            "--constraint",
-            pins.name,
-            package,
-            cwd=folder,
-        )
+        call(*UV, "venv", "--python", options.python, folder / "venv")
+        call(*UV, "pip", "install", "--python", "venv/bin/python", "--constraint", pins.name, package, cwd=folder)
 
         own = ("REDIS_URL", "MONGO_URI", "PYTHONPATH")
         environment = {name: value for name, value in os.environ.items() if name not in own}
