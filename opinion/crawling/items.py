@@ -38,7 +38,8 @@ def document_from_item(run: Run, item: Any) -> Document:
     given = {name: read(text) for name, read in readers.items() if (text := _text(fields.get(name)))}
     known = {name: value for name, value in given.items() if value is not None}
     extra = {name: value for name, value in fields.items() if name not in readers or name in given.keys() - known}
-    document = replace(document, **{"url": None, **known}, extra=extra)
+    document = replace(document, **known, extra=extra)
+    document.url = url or None
     if not (document.title or document.body):
         raise Filtered(Reason.NO_TEXT)
     return document

@@ -60,7 +60,7 @@ def _read_document(run: Run, page: Page, lead: Lead, article: Article) -> Iterat
     """The page is scored here, since its score is a part of its links' scores."""
     document = document_of(run, article, lead)
     judgment = score_document(document, run.topic, run.clock())
-    run.aim.learn(lead, useful=lead.role not in HUBS)
+    run.aim.learn_document(lead, document, run.clock())
     links = read_links(page, run.aim.sidebars())
     others = [link for link in links if link.url != article.next_part and not is_attachment(link.url)]
     yield LinkBatch(lead, others, document.score, judgment.relevant or lead.trusted)

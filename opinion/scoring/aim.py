@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from opinion.model import Link, Reason
+from opinion.model import Document, Link, Reason
 from opinion.scoring import gain
 from opinion.scoring.experience import Recent
 from opinion.scoring.leads import HUBS, Lead, LinkBatch, Role
@@ -49,21 +49,26 @@ class Aim:
     def learn(self, lead: Lead, *, useful: bool) -> None:
         self._promise.learn(lead, useful=useful)
 
+    def learn_document(self, lead: Lead, document: Document, now: datetime) -> None:
+        self.learn(lead, useful=lead.role not in HUBS)
+        current = not is_stale(document.published, now, self.topic)
+        self._promise.learn_headline(document.title, on_topic=document.relevance >= 0.5, current=current)
+
     def leads(self, batch: LinkBatch, now: datetime) -> list[Lead]:
         """The links that are new to this worker, each with its score and, if it is to be discarded, the reason."""
         promise = self._promise if self.learning else Promise()
-        candidates = list(self._candidates(batch))
+        candidates = list(self._candidates(batch, now))
         marks = [candidate.judgment.relevant if candidate.role is Role.HEADLINE else None for candidate in candidates]
         headlines = [candidate for candidate in candidates if candidate.role is Role.HEADLINE]
         promise.read(batch, headlines)
-        family, listed = self._family(batch, headlines, now), {record.url for record in batch.records}
+        family, listed = self._family(batch, headlines), {record.url for record in batch.records}
         leads = []
         for candidate, nearby in zip(candidates, gain.neighbourhoods(marks), strict=True):
             lead, is_listed = self._lead(candidate, family), candidate.link.url in listed
             if is_listed:
                 lead.source, lead.trusted = batch.parent.source, batch.parent.trusted
             lead.anchor_relevance = gain.anchor_relevance(promise.of(candidate, nearby, batch, listed=is_listed))
-            lead.reason = self._reason(lead, candidate, batch, now, listed=is_listed)
+            lead.reason = self._reason(lead, candidate, batch, listed=is_listed)
             if self.learning and lead.reason is not Reason.TOO_FAR:
                 self._met.put(_mark(candidate.link, batch), True)
             leads.append(lead)
@@ -92,7 +97,7 @@ class Aim:
             lead.reason = Reason.OUT_OF_SCOPE
         return lead
 
-    def _candidates(self, batch: LinkBatch) -> Iterator[Candidate]:
+    def _candidates(self, batch: LinkBatch, now: datetime) -> Iterator[Candidate]:
         links = {link.url: link for link in batch.links}
         given = {record.url: record for record in batch.records if record.url not in links}  # As a feed's are.
         for record in batch.records:
@@ -110,9 +115,9 @@ class Aim:
                 role = Role.HEADLINE if record.title else Role.BARE
                 if record.summary and not judgment.relevant:
                     judgment = self.topic.judge(record.title, record.summary)
-            yield Candidate(link, role, host_of(link.url), published, judgment)
+            yield Candidate(link, role, host_of(link.url), published, judgment, is_stale(published, now, self.topic))
 
-    def _family(self, batch: LinkBatch, headlines: list[Candidate], now: datetime) -> Lead:
+    def _family(self, batch: LinkBatch, headlines: list[Candidate]) -> Lead:
         """What all links of the page inherit."""
         parent, score = batch.parent, batch.score
         hits = [candidate for candidate in headlines if candidate.judgment.relevant]
@@ -120,7 +125,7 @@ class Aim:
         if score is None:  # A list is as relevant as its headlines, and as current as the moment it is read.
             relevance = gain.anchor_relevance(gain.list_gain(gain.expected_share(len(hits), len(headlines))))
             score = page_score(relevance, 1, self.topic.site_weight(host_of(parent.url)))
-            paid_off |= any(not is_stale(hit.published, now, self.topic) for hit in hits)
+            paid_off |= any(not hit.stale for hit in hits)
         misses = 0 if paid_off else parent.misses + 1
         return Lead("", parent_score=score, parent=parent.url, seed=parent.seed, depth=parent.depth + 1, misses=misses)
 
@@ -142,9 +147,7 @@ class Aim:
             misses=0 if afresh else family.misses,
         )
 
-    def _reason(
-        self, lead: Lead, candidate: Candidate, batch: LinkBatch, now: datetime, *, listed: bool
-    ) -> Reason | None:
+    def _reason(self, lead: Lead, candidate: Candidate, batch: LinkBatch, *, listed: bool) -> Reason | None:
         judgment, searched = candidate.judgment, listed and batch.searched
         reason = reason_by_form(candidate.link, lead.role)
         wanted = listed and lead.role is Role.HEADLINE and (lead.trusted or judgment.relevant)
@@ -152,7 +155,7 @@ class Aim:
             return reason
         if judgment.excluded:
             return Reason.EXCLUDED
-        if is_stale(candidate.published, now, self.topic):
+        if candidate.stale:
             return Reason.STALE
         if lead.misses > MOST_MISSES or lead.depth > MOST_DEPTH:
             return Reason.TOO_FAR
@@ -162,7 +165,8 @@ class Aim:
             return Reason.OUT_OF_SCOPE
         if lead.role in HUBS:
             return Reason.TRAP if self._one_too_many(lead) and not judgment.relevant else None
-        if lead.anchor_relevance < HOPELESS and not judgment.relevant:
+        from_off_topic_document = batch.score is not None and not batch.on_topic
+        if (lead.anchor_relevance < HOPELESS or from_off_topic_document) and not judgment.relevant:
             return Reason.OFF_TOPIC
         promising = lead.role is Role.BARE and lead.anchor_relevance >= PROMISING
         return None if promising or lead.score > self.topic.gamma else Reason.LOW_SCORE
@@ -190,11 +194,11 @@ class Aim:
         lead.source, lead.trusted, lead.site_weight = parent.source, parent.trusted, parent.site_weight
         lead.rule = batch.rule
         lead.anchor_relevance = gain.anchor_relevance(gain_of_next_page(batch, dates, now, self.topic))
-        if dates:
-            lead.misses = min(lead.misses, parent.misses)  # Its dates will end this list.
+        lead.dry_turns = parent.dry_turns + 1 if family.misses and not dates else 0  # Dates end a list by themselves.
+        lead.misses = min(family.misses, parent.misses)
         if dates and has_turned_stale(dates, now, self.topic):
             lead.reason = Reason.STALE
-        elif lead.misses > MOST_MISSES or lead.turns > MOST_TURNS:
+        elif lead.dry_turns > MOST_MISSES or lead.turns > MOST_TURNS:
             lead.reason = Reason.TOO_FAR
         elif not self._in_scope(lead, batch):
             lead.reason = Reason.OUT_OF_SCOPE

@@ -51,6 +51,7 @@ class Lead:
     depth: int = 0
     misses: int = 0  # Off-topic pages in a row before it.
     turns: int = 0  # Pages of its list before it.
+    dry_turns: int = 0  # How many of the latest of those had nothing on topic.
     rule: dict[str, str] | None = None  # How its list was read: the fields of an `extraction.rules.Rule`.
     missing: str = ""  # A further page or attachment that could not be had this time.
     redirects: list[str] = field(default_factory=list)  # The addresses that led here.

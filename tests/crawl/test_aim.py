@@ -114,6 +114,16 @@ def test_a_listed_on_topic_record_is_fetched_whatever_its_address(topic):
     assert [lead.reason for lead in score(topic, records=records)] == [None, None]
 
 
+def test_an_undated_reprint_of_an_old_story_can_wait(topic):
+    aim = Aim(topic, [HOME])
+    score(topic, Link(f"{HOME}100001.html", ON, published=OLD), aim=aim)
+    reprint, other = score(
+        topic, Link(f"{HOME}100002.html", f"关注：{ON}"), Link(f"{HOME}100003.html", web.headline(2)), aim=aim
+    )
+    assert reprint.reason is None
+    assert reprint.anchor_relevance < other.anchor_relevance / 2
+
+
 def test_named_channels_are_many_but_filters_are_bounded(topic):
     named = [Link(f"{HOME}col/col{n}/index.html", f"栏目{chr(0x4E00 + n)}") for n in range(100)]
     filters = [Link(f"{HOME}find?size={n}", "筛选") for n in range(100)]
