@@ -101,6 +101,8 @@ def measure_import(options):
 def measure_start(options):
     commands = {
         "scrapy version": [sys.executable, "-m", "scrapy", "version"],
+        "opinion --help": [*OPINION, "--help"],
+        "opinion status": [*OPINION, "status"],
         "opinion search": [*OPINION, "search", "--topic", TOPIC, "三聚氰胺"],
     }
     times = {name: median(cost(command)[0] for _ in range(5)) for name, command in commands.items()}
