@@ -12,7 +12,7 @@ from opinion.scoring.leads import HUBS, Lead, LinkBatch, Role
 from opinion.scoring.page import is_stale, page_score
 from opinion.scoring.paging import dates_of, gain_of_next_page, has_turned_stale
 from opinion.scoring.promise import Candidate, Promise
-from opinion.scoring.roles import pattern_of, reason_by_form, role_of
+from opinion.scoring.roles import is_headline, pattern_of, reason_by_form, role_of
 from opinion.text.dates import date_in_url
 from opinion.topics.topic import Topic
 from opinion.urls import domain_of, host_of
@@ -198,6 +198,8 @@ class Aim:
         lead.misses = min(family.misses, parent.misses)
         if dates and has_turned_stale(dates, now, self.topic):
             lead.reason = Reason.STALE
+        elif not (parent.source or any(is_headline(record.title) for record in batch.records)):
+            lead.reason = Reason.TRAP  # Pages of filters or dates, and not of news.
         elif lead.dry_turns > MOST_MISSES or lead.turns > MOST_TURNS:
             lead.reason = Reason.TOO_FAR
         elif not self._in_scope(lead, batch):

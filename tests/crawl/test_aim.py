@@ -70,7 +70,8 @@ def test_reasons_to_discard(topic, link, reason):
 def test_gamma_stops_articles_but_not_the_ways_to_them(topic):
     links = [Link(f"{HOME}food/{100000 + n}.html", web.headline(n), published=NOW) for n in range(6)]
     links.insert(3, Link(f"{HOME}food/200000.html", "详细", published=NOW))
-    leads = score(topic.overridden(gamma=0.99), Link(f"{HOME}sports/", "体育"), *links, next_page=f"{HOME}2.html")
+    paged = {"records": [Record(links[0].url, links[0].anchor)], "next_page": f"{HOME}2.html"}
+    leads = score(topic.overridden(gamma=0.99), Link(f"{HOME}sports/", "体育"), *links, **paged)
     assert [lead.role for lead in leads if not lead.reason] == [Role.CHANNEL, Role.BARE, Role.PAGER]
 
 
