@@ -1,6 +1,7 @@
 """The `opinion` command. A command's module is imported only when that command runs."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -72,6 +73,7 @@ def opinion() -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Looking for them reads every package's metadata.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A GBK console cannot show every crawled character.

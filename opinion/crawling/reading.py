@@ -13,7 +13,7 @@ from opinion.extraction.paging import next_page
 from opinion.extraction.rules import Rule
 from opinion.ingest import to_document
 from opinion.model import Document, Reason, Record, wall_clock
-from opinion.scoring.leads import HUBS, Lead, LinkBatch
+from opinion.scoring.leads import HUBS, Lead, LinkBatch, Role
 from opinion.scoring.page import reason_to_filter, score_document
 
 
@@ -61,9 +61,12 @@ def _read_document(run: Run, page: Page, lead: Lead, article: Article) -> Iterat
     document = document_of(run, article, lead)
     judgment = score_document(document, run.topic, run.clock())
     run.aim.learn_document(lead, document, run.clock())
-    links = read_links(page, run.aim.sidebars())
-    others = [link for link in links if link.url != article.next_part and not is_attachment(link.url)]
-    yield LinkBatch(lead, others, document.score, judgment.relevant or lead.trusted)
+    on_topic = judgment.relevant or lead.trusted
+    # An off-topic article is a dead end: what it links to is in the site's lists too.
+    if on_topic or lead.role not in (Role.HEADLINE, Role.BARE):
+        links = read_links(page, run.aim.sidebars())
+        others = [link for link in links if link.url != article.next_part and not is_attachment(link.url)]
+        yield LinkBatch(lead, others, document.score, on_topic)
     reason = reason_to_filter(document, judgment, run.topic)
     # A notice may say no more than "see the attachment".
     promised = reason is Reason.OFF_TOPIC and (lead.source or lead.anchor_relevance > 0.5) and attachment_links(page)
