@@ -40,7 +40,7 @@ def main():
         ]
         if options.large:
             web = testweb.build_web(f"{folder}/large", options.seed, scale=10)
-            for pages in (3000, 15000):
+            for pages in (3000, 10000):
                 result = testweb.on_servers(web, "food_safety", f"CLOSESPIDER_PAGECOUNT={pages}")
                 rows.append(row("opinion, on Redis and MongoDB, web × 10", result))
     print_table(HEADER, rows)

@@ -9,9 +9,10 @@ from opinion.crawling.assembling import assemble
 from opinion.crawling.rechecks import plan_recheck
 from opinion.crawling.run import Run, run_of
 from opinion.crawling.visits import Filtered
+from opinion.crawling.writing import Writer
 from opinion.ingest import fingerprint, prepare, screen
 from opinion.model import Document
-from opinion.store.documents import Outcome, save_documents
+from opinion.store.documents import Outcome
 
 
 @dataclass
@@ -46,8 +47,11 @@ class FilterPipeline(Pipeline):
 
 
 class StoragePipeline(Pipeline):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self.writer = Writer(run)
+
     async def process_item(self, item: Document) -> Document:
-        (outcome,) = await self.run.in_store(save_documents, self.run.store, [item])
-        if outcome is Outcome.NEW:
+        if await self.writer.save(item) is Outcome.NEW:
             await plan_recheck(self.run, item)
         return item

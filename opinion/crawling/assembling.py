@@ -6,7 +6,7 @@ from typing import Any
 from opinion.crawling.failures import is_transient
 from opinion.crawling.fetching import fetch
 from opinion.crawling.items import document_from_item
-from opinion.crawling.reading import FileItem, PageItem, document_of
+from opinion.crawling.reading import FileItem, PageItem, RejectedItem, document_of
 from opinion.crawling.run import Run
 from opinion.crawling.visits import Filtered
 from opinion.extraction import attachments
@@ -22,6 +22,8 @@ MOST_PARTS = 30
 async def assemble(run: Run, item: Any) -> Document:
     if isinstance(item, Document):
         return item
+    if isinstance(item, RejectedItem):
+        raise Filtered(item.reason, item.document)
     if isinstance(item, PageItem):
         return await _from_page(run, item)
     if isinstance(item, FileItem):
@@ -30,8 +32,6 @@ async def assemble(run: Run, item: Any) -> Document:
 
 
 async def _from_page(run: Run, item: PageItem) -> Document:
-    if item.reason:
-        raise Filtered(item.reason, item.scored)
     document = document_of(run, item.article, item.lead)
     await _join_parts(run, document, item)
     links = attachments.attachment_links(item.page)

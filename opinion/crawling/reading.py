@@ -24,8 +24,17 @@ class PageItem:
     page: Page = field(repr=False)
     lead: Lead
     article: Article = field(repr=False)
-    reason: Reason | None = None  # Why no further page or attachment could make it worth keeping.
-    scored: Document | None = field(default=None, repr=False)
+
+
+@dataclass
+class RejectedItem:
+    """A page that no further part or attachment could make worth keeping.
+
+    It leaves the tree behind: a dropped item lingers in its exception's frames until the next collection.
+    """
+
+    reason: Reason
+    document: Document | None = field(default=None, repr=False)
 
 
 @dataclass
@@ -36,6 +45,9 @@ class FileItem:
     lead: Lead
 
 
+Output = LinkBatch | PageItem | RejectedItem
+
+
 def document_of(run: Run, article: Article, lead: Lead) -> Document:
     document = to_document(article, lead.url, run.topic.name, wall_clock())
     document.source, document.trusted = lead.source, lead.trusted
@@ -44,11 +56,11 @@ def document_of(run: Run, article: Article, lead: Lead) -> Document:
     return document
 
 
-def read_page(run: Run, page: Page, lead: Lead, records: Sequence[Record] = ()) -> Iterator[LinkBatch | PageItem]:
+def read_page(run: Run, page: Page, lead: Lead, records: Sequence[Record] = ()) -> Iterator[Output]:
     """`records` are the page's main list, if a poll has found it."""
     article = read_article(page)
     if article.problem and not records:
-        yield PageItem(page, lead, article, article.problem)  # An error page's relative links would breed URLs.
+        yield RejectedItem(article.problem)  # An error page's relative links would breed URLs.
     elif article.kind in ("article", "thread") and not records:
         yield from _read_document(run, page, lead, article)
     else:
@@ -56,7 +68,7 @@ def read_page(run: Run, page: Page, lead: Lead, records: Sequence[Record] = ()) 
         yield _read_index(page, lead, records)
 
 
-def _read_document(run: Run, page: Page, lead: Lead, article: Article) -> Iterator[LinkBatch | PageItem]:
+def _read_document(run: Run, page: Page, lead: Lead, article: Article) -> Iterator[Output]:
     """The page is scored here, since its score is a part of its links' scores."""
     document = document_of(run, article, lead)
     judgment = score_document(document, run.topic, run.clock())
@@ -70,7 +82,10 @@ def _read_document(run: Run, page: Page, lead: Lead, article: Article) -> Iterat
     reason = reason_to_filter(document, judgment, run.topic)
     # A notice may say no more than "see the attachment".
     promised = reason is Reason.OFF_TOPIC and (lead.source or lead.anchor_relevance > 0.5) and attachment_links(page)
-    yield PageItem(page, lead, article, None if promised or reason is Reason.LOW_SCORE else reason, document)
+    if reason is None or reason is Reason.LOW_SCORE or promised:
+        yield PageItem(page, lead, article)
+    else:
+        yield RejectedItem(reason, document)
 
 
 def _read_index(page: Page, lead: Lead, records: Sequence[Record]) -> LinkBatch:

@@ -24,9 +24,8 @@ from opinion.scoring.leads import Lead
 from opinion.sources.kinds import addresses_of
 from opinion.store import open_store
 from opinion.store.base import Row
-from opinion.store.schema.crawl import VERDICTS
 from opinion.store.topics import current_topic
-from opinion.store.verdicts import verdict_row
+from opinion.store.verdicts import save_verdicts, verdict_row
 from opinion.topics.topic import Topic
 
 logger = logging.getLogger("opinion")
@@ -139,7 +138,7 @@ class Run:
     async def write_verdicts(self) -> None:
         rows, self._verdicts = self._verdicts, []
         if rows:
-            await self.in_store(self.store.put, VERDICTS, rows)
+            await self.in_store(save_verdicts, self.store, rows)
 
 
 def _open_frontier(crawler: Crawler, options: Options) -> Frontier:

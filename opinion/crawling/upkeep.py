@@ -55,7 +55,7 @@ class Upkeep:
         run = self.run
         # Each page makes thousands of short-lived objects, and by default the collector would run for every 700.
         gc.freeze()
-        gc.set_threshold(20_000)
+        gc.set_threshold(5000)
         self._every(0.5, self._look_for_work)
         self._every(run.options.lease_seconds / 5, self._renew)
         self._every(2, run.write_verdicts)

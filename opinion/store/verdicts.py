@@ -1,5 +1,6 @@
 """Why each URL was stored, discarded or failed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -61,6 +62,13 @@ def verdict_row(
         "link": link_parts(lead) if lead.parent else None,
         "page": page_parts(document) if document else None,
     }
+
+
+def save_verdicts(store: Store, rows: Sequence[Row]) -> None:
+    """Nearly all are new, and inserting is much cheaper than replacing."""
+    latest = {row["key"]: row for row in rows}
+    added = set(store.add(VERDICTS, list(latest.values())))
+    store.put(VERDICTS, [row for key, row in latest.items() if key not in added])
 
 
 def recent_errors(store: Store, topic: str, limit: int = 10) -> list[RecentError]:
