@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from opinion.frontier.base import Pace
 from tests.crawl.web import Web, article, headline, listing, page
 from tests.servers import free_port
 
@@ -21,7 +22,7 @@ def endless(handler):
         handler.wfile.write(b"<p>more</p>" * 1000)
 
 
-def test_a_bad_page_costs_that_page_alone(web, fate, stored):
+def test_a_bad_page_costs_that_page_alone(web, fate, stored, frontier):
     flaky = iter([(500, {}, ""), (429, {"Retry-After": 1}, ""), article(40)])
     bad = {
         "binary": ((200, {}, b"\0\0" + random.Random(0).randbytes(5000)), "not_a_page"),
@@ -34,6 +35,7 @@ def test_a_bad_page_costs_that_page_alone(web, fate, stored):
             page("404 页面不存在", "<p>您访问的页面不存在或已被删除</p><a href='x/100000'>食品安全抽检不合格通告</a>"),
             "not_found",
         ),
+        "challenge": (page("安全验证", "<p>您的访问过于频繁，请输入验证码后继续访问</p>"), "blocked"),
         "nested": ("<div>" * 50_000 + article(41), None),
         "mislabelled": ((200, {"Content-Type": "text/html; charset=nonsense"}, article(42)), "stored"),
         "flaky": (lambda _: next(flaky), "stored"),
@@ -48,6 +50,7 @@ def test_a_bad_page_costs_that_page_alone(web, fate, stored):
         name: reason for name, (_, reason) in bad.items() if reason
     }
     assert fate(urls["nested"])[0] == "done"
+    assert frontier.take_host("challenge.a.test", Pace(0, 0))[0] > 120
     assert web.fetches()[urls["truncated"]] == 3
     assert "http://gone.a.test/x/100000" not in web.fetches()
 
