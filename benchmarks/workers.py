@@ -29,8 +29,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         web = testweb.build_web(folder, seed=4)
         times = defaultdict(list)
-        for moment, host, _, _ in crawl(web, 4, 20, f"DOWNLOAD_DELAY={DELAY}")[0]:
-            times[host].append(moment)
+        for moment, host, url, _ in crawl(web, 4, 20, f"DOWNLOAD_DELAY={DELAY}")[0]:
+            times[url.partition(":")[0] if host == "-" else host].append(moment)  # CONNECT is logged with no host.
         gaps = [later - earlier for moments in times.values() for earlier, later in pairwise(moments)]
         short = sum(gap < DELAY for gap in gaps)
         print_table(
