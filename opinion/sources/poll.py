@@ -5,7 +5,7 @@ from datetime import datetime
 
 from opinion.config import Config
 from opinion.model import CHINA, Clock, Outage
-from opinion.sources.kinds import READERS
+from opinion.sources.kinds import reader_of
 from opinion.sources.plan import DAY, HOUR, limits_of
 from opinion.sources.protocol import PollResult, Steps
 from opinion.sources.snapshot import times_of
@@ -46,7 +46,7 @@ def poll(source: Source, topic: Topic, store: Store, config: Config, clock: Cloc
 
 def attempt(visit: Visit) -> Steps[SourceFailed | None]:
     try:
-        yield from READERS[visit.source.kind](visit)
+        yield from reader_of(visit.source.kind)(visit)
     except SourceFailed as failure:
         return failure
     except Outage:

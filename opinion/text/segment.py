@@ -26,10 +26,10 @@ STOP_WORDS = frozenset((_CHINESE + _ENGLISH).split())
 
 @cache
 def segmenter() -> Any:
-    """Shared, since each one holds a dictionary of 25 MB. Add no words to it."""
-    from rjieba import Jieba
+    """rjieba's own, which its import builds: a second would take 25 MB more. It is shared, so add no words to it."""
+    import rjieba
 
-    return Jieba()
+    return rjieba
 
 
 def cut(text: str) -> list[str]:
