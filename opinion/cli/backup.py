@@ -38,7 +38,8 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Delete what the store holds now.")] = False,
 ) -> None:
     """Read a backup into the store that OPINION_HOME or MONGO_URI names. Stop the workers first."""
-    counts = check_backup(file)
+    with progress("Checking", lambda: None):
+        counts = check_backup(file)
     config = load_config()
     with open_store(config) as store, closing(open_frontier(config)) as frontier:
         if not replace and (used := [table.name for table in saved_tables() if store.count(table, at_most=1)]):

@@ -11,7 +11,8 @@ from opinion.ingest import fingerprint, prepare, screen
 from opinion.model import Document, Reason
 from opinion.scoring.leads import Lead
 from opinion.sources.protocol import Fetch, FetchFailed
-from opinion.store.documents import mark_withdrawn, save_documents, url_key
+from opinion.store.documents import mark_withdrawn, save_documents
+from opinion.store.rows import url_key
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.urls import canonical
 

@@ -10,7 +10,7 @@ from opinion.model import OpinionError
 from opinion.sources.client import fetch
 from opinion.sources.kinds import topic_addresses
 from opinion.store.base import Store
-from opinion.store.documents import document_key, url_key
+from opinion.store.rows import document_key, url_key
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.topics import current_topic
 from opinion.urls import web_url

@@ -13,6 +13,7 @@ import orjson
 from opinion.model import OpinionError
 from opinion.store.base import In, Row, Store, Table, batched
 from opinion.store.migrations import META, current_format, migrate, refuse_newer
+from opinion.store.scanning import key_batches
 from opinion.store.schema import all_tables
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.segments import FULL
@@ -20,6 +21,8 @@ from opinion.tabular import reading
 
 Advance = Callable[[int], None]
 _MANIFEST = "manifest.json"
+# Of one write. Rows land all over their indexes, so a large write changes far fewer pages for each row.
+_MOST_ROWS, _MOST_BYTES = 50_000, 24_000_000
 
 
 def saved_tables() -> list[Table]:
@@ -34,7 +37,7 @@ def write_backup(store: Store, file: IO[bytes], advance: Advance = lambda amount
         for table in saved_tables():
             with archive.open(f"{table.name}.jsonl", "w", force_zip64=True) as member:
                 for rows in batched(store.find(table), 200):
-                    member.write(b"".join(map(_line, rows)))
+                    member.write(b"".join(_line(table, row) for row in rows))
                     counts[table.name] += len(rows)
                     advance(len(rows))
         archive.writestr(_MANIFEST, orjson.dumps({"format": current_format(), "rows": counts}))
@@ -62,15 +65,16 @@ def restore_backup(store: Store, path: Path, advance: Advance = lambda amount: N
 
     with _opened(path) as (archive, manifest):
         for table in all_tables():
-            for rows in store.scan(table, fields=[], size=2000):
-                store.delete(table, {"key": In([row["key"] for row in rows])})
+            for keys in key_batches(store, table, size=20_000):
+                store.delete(table, {"key": In(keys)})
         topics: set[str] = set()
         for table in (table for table in saved_tables() if manifest["rows"].get(table.name)):
             with archive.open(f"{table.name}.jsonl") as member:
-                for rows in batched(map(_row, BufferedReader(member, 1 << 20)), FULL):  # type: ignore[type-var]
+                for rows in _batches(member, FULL if table == DOCUMENTS else _MOST_ROWS):
                     if table == DOCUMENTS:
-                        rows = [row | {"indexed": False} for row in rows]
-                        topics.update(row["topic"] for row in rows)
+                        for row in rows:
+                            row["indexed"] = False
+                            topics.add(row["topic"])
                         index_ahead(store, rows)
                     store.add(table, rows)
                     advance(len(rows))
@@ -85,16 +89,30 @@ def _opened(path: Path) -> Iterator[tuple[ZipFile, Row]]:
     try:
         with reading(path), ZipFile(path) as archive:
             manifest = orjson.loads(archive.read(_MANIFEST)) if _MANIFEST in archive.namelist() else None
-            if not isinstance(manifest, dict) or not manifest.keys() >= {"format", "rows"}:
-                raise BadZipFile("it has no manifest")
-            refuse_newer(manifest["format"], f"The backup {path}")
-            yield archive, manifest
-    except (BadZipFile, orjson.JSONDecodeError) as error:
+            match manifest:
+                case {"format": int(version), "rows": dict()} if version > 0:
+                    refuse_newer(version, f"The backup {path}")
+                    yield archive, manifest
+                case _:
+                    raise BadZipFile("it has no manifest")
+    # To `zipfile`, a damaged header looks like a feature that it lacks or a missing password: a RuntimeError.
+    except (BadZipFile, RuntimeError, UnicodeDecodeError, orjson.JSONDecodeError) as error:
         raise OpinionError(f"{path} is not a whole file from `opinion backup` ({error}). Use another copy.") from error
 
 
-def _line(row: Row) -> bytes:
-    if binary := {name: b64encode(value).decode() for name, value in row.items() if isinstance(value, bytes)}:
+def _batches(member: IO[bytes], most_rows: int) -> Iterator[list[Row]]:
+    rows, size = [], 0
+    for line in BufferedReader(member, 1 << 20):  # type: ignore[type-var]
+        rows.append(_row(line))
+        size += len(line)
+        if len(rows) == most_rows or size > _MOST_BYTES:
+            yield rows
+            rows, size = [], 0
+    yield rows
+
+
+def _line(table: Table, row: Row) -> bytes:
+    if binary := {name: b64encode(row[name]).decode() for name in table.bulky if isinstance(row.get(name), bytes)}:
         row = row | binary | {"$base64": list(binary)}
     return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
 

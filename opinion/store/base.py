@@ -24,11 +24,15 @@ class Table:
     name: str
     columns: tuple[str, ...] = ()  # Scalar fields that can be filtered, ordered and tallied, besides "key".
     indexes: tuple[tuple[str, ...], ...] = ()
+    counted: tuple[str, ...] = ()  # One more index, used only by unordered queries on just these columns.
     tags: tuple[str, ...] = ()  # Indexed lists of strings; a filter matches if any element does.
-    text: tuple[str, ...] = ()  # Fields that `Phrases` searches.
     bulky: tuple[str, ...] = ()  # Long strings or bytes, kept out of the way of queries that do not ask for them.
     kept: Kept | None = None
     derived: bool = False  # Can be rebuilt from other tables, so a backup leaves it out.
+
+    @property
+    def all_indexes(self) -> tuple[tuple[str, ...], ...]:
+        return (*self.indexes, self.counted) if self.counted else self.indexes
 
 
 @dataclass(frozen=True)
@@ -51,18 +55,7 @@ class Not:
     value: Scalar
 
 
-@dataclass(frozen=True)
-class Phrases:
-    """Under the field name "text": each of `present` occurs in the table's text fields, and none of `absent`.
-
-    "a|b" stands for either. This reads every row that the other conditions leave; `store.search` uses an index.
-    """
-
-    present: Sequence[str]
-    absent: Sequence[str] = ()
-
-
-Where = Mapping[str, Scalar | In | Range | Not | Phrases]  # All must hold. None matches a missing field too.
+Where = Mapping[str, Scalar | In | Range | Not]  # All must hold. None matches a missing field too.
 
 
 class Store(ABC):
@@ -122,27 +115,6 @@ class Store(ABC):
     def get_many(self, table: Table, keys: Collection[str], fields: Sequence[str] | None = None) -> dict[str, Row]:
         found = (self.find(table, {"key": In(some)}, fields=fields) for some in batched(keys, 5000))
         return {row["key"]: row for rows in found for row in rows}
-
-    def scan(
-        self, table: Table, where: Where | None = None, *, fields: Sequence[str] | None = None, size: int = 500
-    ) -> Iterator[list[Row]]:
-        """Batches in key order, with no cursor left open between them: for long jobs that write as they read."""
-        start = ""
-        while rows := list(
-            self.find(table, {**(where or {}), "key": Range(start)}, order=["key"], limit=size, fields=fields)
-        ):
-            start = rows[-1]["key"] + "\0"
-            yield rows
-
-    def _without_phrases(self, table: Table, where: Where) -> Where:
-        """The same condition, with the keys of the matching rows in place of any phrases."""
-        if not isinstance(phrases := where.get("text"), Phrases):
-            return where
-        from opinion.store.phrases import matcher
-
-        others = {name: wanted for name, wanted in where.items() if name != "text"}
-        rows = filter(matcher(table, phrases), self.find(table, others, fields=table.text))
-        return others | {"key": In([row["key"] for row in rows])}
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

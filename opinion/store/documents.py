@@ -6,11 +6,9 @@ from enum import StrEnum
 
 from opinion.model import Document
 from opinion.store.base import Range, Row, Store
-from opinion.store.rows import document_from_row, document_key, row_of, url_key
+from opinion.store.rows import row_of
 from opinion.store.schema.documents import DOCUMENTS, REVISIONS
 from opinion.urls import canonical
-
-__all__ = ["Outcome", "document_from_row", "document_key", "save_documents", "url_key"]
 
 SCORES = ("relevance", "timeliness", "site_weight", "score", "terms", "watched")
 _COUNTS = ("reposts", "comments", "likes")

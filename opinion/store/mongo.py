@@ -52,7 +52,7 @@ class MongoStore(Store):
     def update(self, table: Table, changes: Mapping[str, Row], expect: Where | None = None) -> int:
         if not changes:
             return 0
-        expected = self._filter(table, expect)
+        expected = _filter(expect)
         writes = [
             UpdateOne(
                 expected | {"_id": key},
@@ -66,7 +66,7 @@ class MongoStore(Store):
 
     def delete(self, table: Table, where: Where) -> int:
         with self._using(table) as collection:
-            return collection.delete_many(self._filter(table, where), **_hint(table, where)).deleted_count
+            return collection.delete_many(_filter(where), **_hint(table, where)).deleted_count
 
     def find(
         self,
@@ -83,7 +83,7 @@ class MongoStore(Store):
         with (
             self._using(table) as collection,
             collection.find(
-                self._filter(table, where),
+                _filter(where),
                 None if fields is None else dict.fromkeys(map(_field, ("key", *fields)), True),
                 sort=[(_field(name.lstrip("-")), -1 if name.startswith("-") else 1) for name in order] or None,
                 limit=limit or 0,
@@ -101,14 +101,12 @@ class MongoStore(Store):
             return 0
         with self._using(table) as collection:
             options: Row = _hint(table, where) | ({"limit": at_most} if at_most else {})
-            return collection.count_documents(self._filter(table, where), **options)
+            return collection.count_documents(_filter(where), **options)
 
     def tally(self, table: Table, where: Where | None, by: Sequence[str]) -> dict[tuple[Scalar, ...], int]:
         group = {"_id": [f"${_field(name)}" for name in by], "count": {"$sum": 1}}
         with self._using(table) as collection:
-            found = collection.aggregate(
-                [{"$match": self._filter(table, where)}, {"$group": group}], **_hint(table, where)
-            )
+            found = collection.aggregate([{"$match": _filter(where)}, {"$group": group}], **_hint(table, where))
             return {tuple(row["_id"]): row["count"] for row in found}
 
     def close(self) -> None:
@@ -119,13 +117,14 @@ class MongoStore(Store):
         with plain_errors(self.location):
             if table not in self._ready:
                 collection = self._database[table.name]
-                if indexes := [*table.indexes, *(_tag_index(table, tag) for tag in table.tags)]:
+                if indexes := [*table.all_indexes, *(_tag_index(table, tag) for tag in table.tags)]:
                     collection.create_indexes([IndexModel(_pattern(index)) for index in indexes])
                 self._ready[table] = collection
             yield self._ready[table]
 
-    def _filter(self, table: Table, where: Where | None) -> Row:
-        return {_field(name): _test(wanted) for name, wanted in self._without_phrases(table, where or {}).items()}
+
+def _filter(where: Where | None) -> Row:
+    return {_field(name): _test(wanted) for name, wanted in (where or {}).items()}
 
 
 def _field(name: str) -> str:

@@ -1,17 +1,26 @@
 """What it means for a phrase to occur in a text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from opinion.store.base import Phrases, Row, Table
+from opinion.store.base import Row
 from opinion.text.normalise import normalise
 
 WORD = re.compile(r"[a-z0-9À-ɏ]+")
 
 
-def text_of(table: Table, row: Row) -> str:
-    return "\n".join(normalise(row.get(field) or "") for field in table.text)
+class Phrases(NamedTuple):
+    """Each of `present` must occur in a document, and none of `absent`. "a|b" stands for either."""
+
+    present: Sequence[str]
+    absent: Sequence[str] = ()
+
+
+def text_of(row: Row) -> str:
+    """A document's title and body, as searches see them."""
+    return f"{normalise(row['title'])}\n{normalise(row['body'])}"
 
 
 def alternatives(phrase: str) -> list[str]:
@@ -36,12 +45,12 @@ def _pattern(text: str) -> str:
     return first + start + "".join(rest) + end
 
 
-def matcher(table: Table, phrases: Phrases) -> Callable[[Row], bool]:
+def matcher(phrases: Phrases) -> Callable[[Row], bool]:
     present = [phrase_pattern(phrase) for phrase in phrases.present]
     absent = [phrase_pattern(phrase) for phrase in phrases.absent]
 
     def matches(row: Row) -> bool:
-        text = text_of(table, row)
+        text = text_of(row)
         return all(pattern.search(text) for pattern in present) and not any(pattern.search(text) for pattern in absent)
 
     return matches

@@ -14,6 +14,8 @@ def best_index(table: Table, where: Where, order: Sequence[str] = ()) -> tuple[s
     first_order = next((name for name in (field.lstrip("-") for field in order) if name not in fixed), None)
     if "key" in fixed or ("key" in ranged and first_order == "key"):
         return KEY
+    if table.counted and not order and where.keys() == set(table.counted):
+        return table.counted
 
     def merit(index: tuple[str, ...]) -> tuple[bool, bool, int, bool, bool, int]:
         depth = next((place for place, name in enumerate(index) if name not in fixed), len(index))

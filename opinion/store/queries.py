@@ -3,8 +3,7 @@
 import re
 
 from opinion.model import OpinionError
-from opinion.store.base import Phrases
-from opinion.store.phrases import alternatives
+from opinion.store.phrases import Phrases, alternatives
 from opinion.text.normalise import normalise
 
 LONGEST_QUERY = 500  # Characters.

@@ -5,14 +5,13 @@ from datetime import datetime
 from math import inf
 
 from opinion.model import CHINA
-from opinion.store.base import Phrases, Row
-from opinion.store.phrases import matcher
-from opinion.store.schema.documents import DOCUMENTS
+from opinion.store.base import Row
+from opinion.store.phrases import Phrases, matcher
 
 
 class Reader:
     def __init__(self, phrases: Phrases, patience: float = inf) -> None:
-        self._matches = matcher(DOCUMENTS, phrases) if phrases.present or phrases.absent else None
+        self._matches = matcher(phrases) if phrases.present or phrases.absent else None
         self._patience = patience
         self.reached: datetime | None = None
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 
 from xxhash import xxh3_64_intdigest
 
 from opinion.store.base import In, Row, Store, batched
+from opinion.store.scanning import key_batches
 from opinion.store.schema.documents import DOCUMENTS, FINGERPRINTS, PAIRS
 from opinion.store.stories import settle
 from opinion.stories.confirmation import are_copies
@@ -16,6 +17,7 @@ from opinion.stories.proposing import likely_pairs
 from opinion.stories.wording import Wording
 
 _TEXT_FIELDS = ("topic", "title", "body", "story", "changed")
+_WORDINGS_HELD = 256  # A wording takes about 100 bytes for each character of its text.
 
 
 def link(store: Store, rows: Mapping[str, Row], prints: Mapping[str, list[str]]) -> dict[str, str]:
@@ -27,12 +29,15 @@ def link(store: Store, rows: Mapping[str, Row], prints: Mapping[str, list[str]])
 
 def relink(store: Store, stories: Collection[str]) -> dict[str, str]:
     """Judge these whole stories afresh, which may split them too. Return the story of each of their documents."""
-    rows = {row["key"]: row for row in store.find(DOCUMENTS, {"story": In(stories)}, fields=_TEXT_FIELDS)}
-    former = [pair for pair in store.find(PAIRS, {"ends": In(rows)}) if rows.keys() >= set(pair["ends"])]
-    pairs = _confirmed_pairs(store, rows, {key: fingerprints(row["body"]) for key, row in rows.items()})
-    pairs += [pair for pair in former if _was_corrected(*(rows[key] for key in pair["ends"]))]
-    store.add(PAIRS, pairs)
-    store.delete(PAIRS, {"key": In({pair["key"] for pair in former} - {pair["key"] for pair in pairs})})
+    found = store.find(DOCUMENTS, {"story": In(stories)}, fields=("time", *_TEXT_FIELDS))
+    # In a fixed order, so that a second run confirms the same pairs and has nothing to write.
+    rows = {row["key"]: row for row in sorted(found, key=lambda row: (row["time"], row["key"]))}
+    former = {pair["key"]: pair for pair in store.find(PAIRS, {"ends": In(rows)}) if rows.keys() >= set(pair["ends"])}
+    confirmed = _confirmed_pairs(store, rows, {key: fingerprints(row["body"]) for key, row in rows.items()})
+    store.add(PAIRS, [pair for pair in confirmed if pair["key"] not in former])
+    doubted = former.keys() - {pair["key"] for pair in confirmed}
+    if refuted := [key for key in doubted if not _was_corrected(*(rows[end] for end in former[key]["ends"]))]:
+        store.delete(PAIRS, {"key": In(refuted)})
     settled = settle(store, rows)
     return {key: settled[key] for key in rows if key in settled}
 
@@ -48,17 +53,18 @@ def _was_corrected(*rows: Row) -> bool:
 def dedup(store: Store, topic: str) -> Iterator[int]:
     """Judge all of a topic's stories afresh, yielding the number of documents passed at each step."""
     ahead: set[str] = set()  # Judged with an earlier copy.
-    for rows in store.scan(DOCUMENTS, {"topic": topic}, fields=["story"], size=1000):
-        ahead.update(relink(store, {row["story"] for row in rows if row["key"] not in ahead}))
-        ahead.difference_update(row["key"] for row in rows)
-        yield len(rows)
+    for keys in key_batches(store, DOCUMENTS, {"topic": topic}, order=["time"]):  # Copies lie close in time.
+        rows = store.get_many(DOCUMENTS, set(keys) - ahead, ["story"])
+        ahead.update(relink(store, {row["story"] for row in rows.values()}))
+        ahead.difference_update(keys)
+        yield len(keys)
 
 
 def _confirmed_pairs(store: Store, rows: Mapping[str, Row], prints: Mapping[str, list[str]]) -> list[Row]:
     proposed = _propose(store, {key: _within(rows[key]["topic"], prints[key]) for key in rows})
     others = store.get_many(DOCUMENTS, {other for _, other in proposed if other not in rows}, _TEXT_FIELDS)
     texts = {**others, **rows}
-    wording = cache(lambda key: Wording(texts[key]["title"], texts[key]["body"]))
+    wording = lru_cache(_WORDINGS_HELD)(lambda key: Wording(texts[key]["title"], texts[key]["body"]))
     groups, pairs = Groups(), []
     for key, row in others.items():  # One confirmed copy is enough to join a story.
         groups.join(key, f"story {row['story']}")
@@ -80,7 +86,10 @@ def _propose(store: Store, prints: Mapping[str, list[str]]) -> list[tuple[str, s
 
     Writing comes before looking, so of two workers with two copies at least one sees the other's.
     """
-    store.put(FINGERPRINTS, [{"key": key, "prints": values} for key, values in prints.items()])
+    rows = [{"key": key, "prints": values} for key, values in prints.items()]
+    stored = store.get_many(FINGERPRINTS, prints)
+    store.add(FINGERPRINTS, [row for row in rows if row["key"] not in stored])
+    store.put(FINGERPRINTS, [row for row in rows if stored.get(row["key"], row) != row])
     holders: defaultdict[str, list[str]] = defaultdict(list)
     for some in batched({value for values in prints.values() for value in values}, 20_000):
         wanted = set(some)

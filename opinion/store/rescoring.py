@@ -8,6 +8,7 @@ from opinion.scoring.page import page_score, reason_to_filter, score_document
 from opinion.store.base import Row, Store
 from opinion.store.documents import SCORES
 from opinion.store.rows import document_from_row
+from opinion.store.scanning import key_batches
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.stories import set_hidden
 from opinion.topics.topic import Topic
@@ -15,8 +16,8 @@ from opinion.topics.topic import Topic
 
 def rescore(store: Store, topic: Topic) -> Iterator[Counter[str]]:
     """Score all of a topic's documents again, yielding each batch's counts."""
-    for rows in store.scan(DOCUMENTS, {"topic": topic.name}, size=1000):
-        yield rescore_rows(store, topic, rows)
+    for keys in key_batches(store, DOCUMENTS, {"topic": topic.name}, order=["time"]):
+        yield rescore_rows(store, topic, list(store.get_many(DOCUMENTS, keys).values()))
 
 
 def rescore_rows(store: Store, topic: Topic, rows: Sequence[Row]) -> Counter[str]:

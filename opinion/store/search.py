@@ -6,8 +6,8 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from opinion.store.base import In, Not, Phrases, Range, Row, Store, Where, batched
-from opinion.store.phrases import alternatives
+from opinion.store.base import In, Not, Range, Row, Store, Where, batched
+from opinion.store.phrases import Phrases, alternatives
 from opinion.store.planning import LOWEST
 from opinion.store.queries import parse_query
 from opinion.store.reader import Reader

@@ -43,7 +43,8 @@ class SqliteStore(Store):
     def update(self, table: Table, changes: Mapping[str, Row], expect: Where | None = None) -> int:
         if not changes:
             return 0
-        where = self._prepare(table, {**(expect or {}), "key": In(changes)})
+        self._prepare(table)
+        where = {**(expect or {}), "key": In(changes)}
         touched = {name for change in changes.values() for name in change}
         columns = [name for name in table.columns if name in touched]  # Other columns' indexes are left alone.
         assignments = ", ".join(f'"{name}" = ?' for name in ("_row", *columns))
@@ -57,7 +58,7 @@ class SqliteStore(Store):
         return len(found)
 
     def delete(self, table: Table, where: Where) -> int:
-        where = self._prepare(table, where)
+        self._prepare(table)
         with self._pool.writing() as db:
             clauses, parameters = selection(db, table, where)
             return db.execute(f'DELETE FROM "{table.name}" WHERE _id IN (SELECT _id {clauses})', parameters).rowcount
@@ -72,7 +73,7 @@ class SqliteStore(Store):
         skip: int = 0,
         fields: Sequence[str] | None = None,
     ) -> Iterator[Row]:
-        where = self._prepare(table, where)
+        self._prepare(table)
         bulky = [name for name in table.bulky if fields is None or name in fields]
         needs_row = fields is None or any(name not in ("key", *bulky) for name in fields)
         selected = ["main.key", "main._row" if needs_row else "'{}'"]
@@ -90,7 +91,7 @@ class SqliteStore(Store):
                 yield row
 
     def count(self, table: Table, where: Where | None = None, *, at_most: int | None = None) -> int:
-        where = self._prepare(table, where)
+        self._prepare(table)
         with self._pool.reading() as db:
             clauses, parameters = selection(db, table, where)
             if at_most is not None:
@@ -98,7 +99,7 @@ class SqliteStore(Store):
             return int(db.execute(f"SELECT count(*) {clauses}", parameters).fetchone()[0])
 
     def tally(self, table: Table, where: Where | None, by: Sequence[str]) -> dict[tuple[Scalar, ...], int]:
-        where = self._prepare(table, where)
+        self._prepare(table)
         groups = ", ".join(column(table, name) for name in by)
         with self._pool.reading() as db:
             clauses, parameters = selection(db, table, where)
@@ -108,8 +109,8 @@ class SqliteStore(Store):
     def close(self) -> None:
         self._pool.close()
 
-    def _prepare(self, table: Table, where: Where | None = None) -> Where:
-        """Make sure that the table exists as declared, and return a condition that SQL can express."""
+    def _prepare(self, table: Table) -> None:
+        """Make sure that the table exists as declared."""
         if table not in self._ready:
             with self._pool.reading() as db:
                 complete = is_laid_out(db, table)
@@ -117,7 +118,6 @@ class SqliteStore(Store):
                 with self._pool.writing() as db:
                     lay_out(db, table)
             self._ready.add(table)
-        return self._without_phrases(table, where or {})
 
 
 def _insert(table: Table) -> str:

@@ -24,7 +24,7 @@ def quoted(names: tuple[str, ...]) -> str:
 def is_laid_out(db: Connection, table: Table) -> bool:
     existing = {f'"{name}"' for (name,) in db.execute("SELECT name FROM sqlite_master")}
     wanted = {side_table(table, field) for field in table.tags + table.bulky}
-    wanted |= {index_name(table, index) for index in (("key",), *table.indexes)}
+    wanted |= {index_name(table, index) for index in (("key",), *table.all_indexes)}
     return wanted <= existing and set(table.columns) <= _columns(db, table)
 
 
@@ -36,7 +36,7 @@ def lay_out(db: Connection, table: Table) -> None:
     for column in sorted(set(table.columns) - _columns(db, table)):
         db.execute(f'ALTER TABLE {name} ADD COLUMN "{column}"')
         db.execute(f"""UPDATE {name} SET "{column}" = json_extract(_row, '$.{column}')""")
-    for index in table.indexes:
+    for index in table.all_indexes:
         db.execute(f"CREATE INDEX IF NOT EXISTS {index_name(table, index)} ON {name} ({quoted(index)})")
     for field in table.bulky:
         side = side_table(table, field)

@@ -21,8 +21,9 @@ def order_by(table: Table, order: Sequence[str]) -> str:
     return f" ORDER BY {', '.join(terms)}" if terms else ""
 
 
-def selection(db: Connection, table: Table, where: Where, order: Sequence[str] = ()) -> tuple[str, list[object]]:
+def selection(db: Connection, table: Table, where: Where | None, order: Sequence[str] = ()) -> tuple[str, list[object]]:
     """The FROM and WHERE clauses, and their parameters."""
+    where = where or {}
     index = best_index(table, where, order)
     source = f"INDEXED BY {index_name(table, index)}" if index else ""
     tests, parameters = ["TRUE"], []

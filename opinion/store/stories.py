@@ -15,13 +15,12 @@ def resolve_story(store: Store, id: str) -> str:
     return str(row["story"]) if row else id
 
 
-def former_ids(store: Store, ids: Collection[str]) -> dict[str, list[str]]:
-    """Every other id that each of these stories, or a part of it, may have had."""
-    aliases: dict[str, list[str]] = {id: [] for id in ids}
-    for row in store.find(DOCUMENTS, {"story": In(ids)}, fields=["story"]):
-        if row["key"] != row["story"]:
-            aliases[row["story"]].append(row["key"])
-    return aliases
+def count_stored(store: Store, topic: str) -> tuple[int, int]:
+    """How many documents a topic shows, and how many stories. It reads only one narrow index."""
+    leads, reprints = (
+        store.count(DOCUMENTS, {"topic": topic, "hidden": False, "lead": lead}) for lead in (True, False)
+    )
+    return leads + reprints, leads
 
 
 def story_copies(store: Store, id: str, limit: int = 200) -> list[Row]:

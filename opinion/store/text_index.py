@@ -16,6 +16,7 @@ from opinion.store.segments import (
     LAST_LATIN,
     MULTIPLIER,
     member_keys,
+    member_times,
     pack_members,
     shard_bits,
     shard_key,
@@ -23,7 +24,7 @@ from opinion.store.segments import (
 )
 
 BACKLOG = 64
-_FIELDS = ("topic", "time", "first_seen", "digest", *DOCUMENTS.text)
+_FIELDS = ("topic", "time", "first_seen", "digest", "title", "body")
 _PLACE_BITS = 16
 
 
@@ -61,9 +62,9 @@ def _merge_small(store: Store, topic: str) -> None:
 def rebuild(store: Store, topic: str, segments: Sequence[str]) -> None:
     """Replace segments by ones that hold what is left of their documents."""
     members = store.get_many(SEGMENTS, segments).values()
-    keys = {key for segment in members for key in member_keys(segment)}
+    times = {key: time for row in members for key, time in zip(member_keys(row), member_times(row), strict=True)}
     written: set[str] = set()
-    for some in batched(sorted(keys), FULL):
+    for some in batched(sorted(times, key=times.__getitem__), FULL):  # A search skips segments outside its period.
         written.update(_write_segments(store, topic, list(store.get_many(DOCUMENTS, some, _FIELDS).values())))
     for segment in set(segments) - written:
         store.delete(SEGMENTS, {"key": segment})
@@ -75,7 +76,7 @@ def _write_segments(store: Store, topic: str, rows: Sequence[Row]) -> list[str]:
     for some in batched(sorted(rows, key=lambda row: (row["time"], row["key"]), reverse=True), FULL):
         members = pack_members(some)
         key = xxh3_64_hexdigest(members + "".join(row["digest"] for row in some).encode())
-        shards = _shards([text_of(DOCUMENTS, row) for row in some])
+        shards = _shards([text_of(row) for row in some])
         store.add(POSTINGS, [{"key": shard_key(key, number), "data": data} for number, data in enumerate(shards)])
         span = {"newest": some[0]["time"], "oldest": some[-1]["time"], "seen": max(row["first_seen"] for row in some)}
         store.add(SEGMENTS, [{"key": key, "topic": topic, "size": len(some), "members": members, **span}])

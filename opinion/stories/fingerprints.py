@@ -5,6 +5,7 @@ a Simhash of its own, and two texts are compared if they have one in common.
 """
 
 import re
+from functools import lru_cache
 from heapq import nlargest
 
 from simhash import Simhash
@@ -29,9 +30,10 @@ def fingerprints(body: str) -> list[str]:
     if len(chosen) < _LONGEST and len(letters := re.sub(r"\W+", "", text)) >= _END:
         # A post has few long clauses, but a repost adds to one end only.
         chosen += letters, letters[:_END], letters[-_END:]
-    return list(dict.fromkeys(map(_simhash, chosen)))
+    return list(dict.fromkeys(map(_simhash_of, chosen)))
 
 
-def _simhash(clause: str) -> str:
+@lru_cache(maxsize=8192)  # Reprints repeat most clauses.
+def _simhash_of(clause: str) -> str:
     features = clause.split() if clause.isascii() else list(clause)
     return f"{Simhash(features, hashfunc=xxh3_64_digest).value:016x}"

@@ -10,7 +10,7 @@ from opinion.delivery.subscribers import subscribe
 from opinion.delivery.subscription import parse_subscription
 from opinion.ingest import ingest
 from opinion.model import CHINA, Document
-from opinion.store.documents import document_key
+from opinion.store.rows import document_key
 from opinion.store.topics import current_topic
 
 TOPIC = "food_safety"

@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from opinion.model import OpinionError
-from opinion.store import migrations, open_store
-from opinion.store.base import In, Not, Phrases, Range, Table
+from opinion.store import migrations, open_store, scanning
+from opinion.store.base import In, Not, Range, Table
 
 pytestmark = pytest.mark.usefixtures("backend")
 
@@ -19,8 +19,8 @@ NOTES = Table(
     "notes",
     columns=("group", "size", "done"),
     indexes=(("group", "size"),),
+    counted=("size", "group"),
     tags=("labels",),
-    text=("title", "body"),
     bulky=("body", "data"),
 )
 
@@ -84,13 +84,16 @@ def test_fields_limit_and_skip(store):
     assert list(found) == [{"key": "3", "body": "b"}, {"key": "2", "body": "b"}]
     assert list(store.find(NOTES, {"size": 0}, fields=[])) == [{"key": "0"}]
     assert store.count(NOTES, at_most=3) == 3
-    assert [keys(batch) for batch in store.scan(NOTES, {"size": Not(1)}, size=3)] == [["0", "2", "3"], ["4"]]
 
 
-def test_phrases(store):
-    store.put(NOTES, [{"key": "a", "title": "食品安全", "body": "Rice"}, {"key": "b", "body": "食品 price"}])
-    assert keys(store.find(NOTES, {"text": Phrases(["食品", "rice"])})) == ["a"]
-    assert store.count(NOTES, {"text": Phrases(["食品"], absent=["安全"])}) == 1
+def test_a_scan_meets_each_row_once_while_it_moves_them(store, monkeypatch):
+    monkeypatch.setattr(scanning, "_IN_MEMORY", 10)
+    store.put(NOTES, [{"key": f"{number}\n", "group": "g", "size": -number} for number in range(5)])
+    met = []
+    for some in scanning.key_batches(store, NOTES, {"group": "g", "size": Not(-1)}, order=["size"], size=3):
+        store.update(NOTES, {key: {"size": 9} for key in some})
+        met.append(some)
+    assert met == [["4\n", "3\n", "2\n"], ["0\n"]]
 
 
 GROUPS, SIZES, LABELS = (

@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 import pytest
 
 from opinion.model import Reply
-from opinion.store.documents import Outcome, document_from_row, document_key, mark_withdrawn, revisions, url_key
+from opinion.store.documents import Outcome, mark_withdrawn, revisions
+from opinion.store.rows import document_from_row, document_key, url_key
 from opinion.store.schema.documents import DOCUMENTS
 from tests.store.samples import NOW, TOPIC, document, rows_by_id, save
 

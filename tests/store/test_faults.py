@@ -80,7 +80,7 @@ def test_every_declared_table_can_be_laid_out(backend, store):
     tables = all_tables()
     assert len({table.name for table in tables}) == len(tables)
     for table in tables:
-        assert {name for index in table.indexes for name in index} <= {"key", *table.columns}, table.name
+        assert {name for index in table.all_indexes for name in index} <= {"key", *table.columns}, table.name
         assert store.count(table) == 0
 
 
@@ -93,6 +93,7 @@ def test_every_declared_table_can_be_laid_out(backend, store):
         ({"topic": "t", "event": None, "time": Range(1)}, [], ("topic", "time")),
         ({"topic": "t", "section": "s", "rank": Range(LOWEST)}, ["-rank"], ("topic", "rank")),
         ({"topic": "t", "key": Range("")}, ["key"], ("key",)),
+        ({"topic": "t", "hidden": False, "lead": True}, [], ("topic", "hidden", "lead")),
     ],
 )
 def test_the_index_that_a_query_gets(where, order, start):

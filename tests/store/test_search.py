@@ -6,9 +6,9 @@ import pytest
 from opinion.model import OpinionError
 from opinion.store import search as searching
 from opinion.store import text_index
-from opinion.store.base import Phrases
-from opinion.store.documents import document_key
+from opinion.store.phrases import Phrases
 from opinion.store.queries import parse_query
+from opinion.store.rows import document_key
 from opinion.store.schema.documents import DOCUMENTS, POSTINGS, SEGMENTS
 from opinion.store.search import Filters, matching, search
 from opinion.store.snippets import highlight, snippet

@@ -71,11 +71,12 @@ def test_a_backup_with_a_bad_byte_is_refused(store, tmp_path):
     save(store, document("a"))
     with (path := tmp_path / "backup.zip").open("wb") as file:
         write_backup(store, file)
-    data = bytearray(path.read_bytes())
-    data[data.index(b"documents.jsonl") + 200] ^= 0xFF
-    path.write_bytes(data)
-    with pytest.raises(OpinionError, match="another copy"):
-        check_backup(path)
+    whole = path.read_bytes()
+    entry = whole.rindex(b"PK\x01\x02")  # In the archive's directory: its version, its flags and its compression.
+    for place in whole.index(b"documents.jsonl") + 200, entry + 6, entry + 8, entry + 10:
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :])
+        with pytest.raises(OpinionError, match="another copy"):
+            check_backup(path)
 
 
 @pytest.mark.parametrize("manifest", [{"format": 999, "rows": {}}, {"format": 1, "rows": {"unheard_of": 1}}])

@@ -7,9 +7,9 @@ from threading import Barrier
 import pytest
 
 from opinion.store import open_store, reprints
-from opinion.store.documents import document_key
+from opinion.store.rows import document_key
 from opinion.store.schema.documents import DOCUMENTS, FINGERPRINTS, PAIRS
-from opinion.store.stories import former_ids, resolve_story, set_hidden, story_copies
+from opinion.store.stories import count_stored, resolve_story, set_hidden, story_copies
 from opinion.stories.proposing import MOST_HOLDERS
 from tests.store.samples import TOPIC, document, prose, rows_by_id, save, stories
 from tests.stories.test_confirmation import FACTS, NOTICE
@@ -44,7 +44,6 @@ def test_an_old_id_stays_as_an_alias(store):
     assert start.story != end.story
     save(store, whole)
     assert resolve_story(store, start.story) == resolve_story(store, end.story) == whole.story
-    assert start.story in former_ids(store, [whole.story])[whole.story]
     assert [row["key"] for row in story_copies(store, start.story)] == list(map(document_key, (end, start, whole)))
 
 
@@ -111,6 +110,8 @@ def test_a_hidden_copy_neither_leads_nor_counts(store):
     set_hidden(store, {document_key(first): True})
     rows = rows_by_id(store)
     assert (rows["a"]["lead"], rows["b"]["lead"], rows["b"]["copies"]) == (False, True, 1)
+    save(store, document("c", TEXT), document("d"), document("elsewhere", topic="other"))
+    assert count_stored(store, TOPIC) == (3, 2)
 
 
 def test_dedup_merges_what_was_missed_and_splits_what_was_wrong(store, opinion, monkeypatch):

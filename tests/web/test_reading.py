@@ -10,7 +10,8 @@ import pytest
 from opinion.ingest import ingest
 from opinion.model import Document, Outage, wall_clock
 from opinion.store import search as searching
-from opinion.store.documents import document_from_row, mark_withdrawn
+from opinion.store.documents import mark_withdrawn
+from opinion.store.rows import document_from_row
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.tabular import read_table
 from opinion.web import stories

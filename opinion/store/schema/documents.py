@@ -32,8 +32,8 @@ DOCUMENTS = Table(
         ("story",),
         ("event", "time"),
     ),
+    counted=("topic", "hidden", "lead"),
     tags=("places", "watched"),
-    text=("title", "body"),
     bulky=("body",),
 )
 
