@@ -22,7 +22,8 @@ from gne import GeneralNewsExtractor
 from readability import Document
 
 from benchmarks.common import SHARED, print_table, read_jsonl
-from opinion.extraction.article import extract_article, html_text
+from opinion.extraction.article import extract_article
+from opinion.extraction.layout import html_text
 from opinion.extraction.page import parse_page
 from opinion.model import CHINA
 from opinion.text.dates import parse_date

@@ -2,11 +2,9 @@
 
 import re
 
-from lxml import etree
-
+from opinion.extraction.markup import HEADINGS, Element
 from opinion.extraction.stamps import without_stamp
 
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _UNSHOWN = frozenset({"script", "style", "noscript", "template", "textarea", "select", "svg"})
 _INLINE = frozenset({"em", "b", "strong", "font", "i", "u", "mark", "sub", "sup", "wbr"})
 _TITLE_CLASS = re.compile(r"tit|head(?:line|ing)|subject|(?<![a-z])bt(?![a-z])", re.IGNORECASE)
@@ -24,7 +22,7 @@ CUT = ("...", "…", "..", "。。")
 LONGEST_TITLE = 200
 
 
-def pieces(element: etree._Element) -> list[str]:
+def pieces(element: Element) -> list[str]:
     """The runs of text that an element shows. Emphasis does not break a run."""
     if not len(element):
         return [text] if (text := " ".join((element.text or "").split())) else []
@@ -33,7 +31,7 @@ def pieces(element: etree._Element) -> list[str]:
     return [piece for run in "".join(parts).split("\0") if (piece := " ".join(run.split()))]
 
 
-def _gather(element: etree._Element, parts: list[str]) -> None:
+def _gather(element: Element, parts: list[str]) -> None:
     if text := element.text:
         parts.append(text)
     for child in element:
@@ -51,7 +49,7 @@ def _gather(element: etree._Element, parts: list[str]) -> None:
             parts.append(text)
 
 
-def shown_text(element: etree._Element) -> str:
+def shown_text(element: Element) -> str:
     return " ".join(pieces(element))
 
 
@@ -59,12 +57,12 @@ def says_nothing(text: str) -> bool:
     return len(text) < 24 and _EMPTY_WORDS.fullmatch(text) is not None
 
 
-def is_titled(element: etree._Element) -> bool:
+def is_titled(element: Element) -> bool:
     """Marked up as a headline."""
     return element.tag in HEADINGS or bool(_TITLE_CLASS.search(element.get("class") or ""))
 
 
-def anchor_text(anchor: etree._Element) -> str:
+def anchor_text(anchor: Element) -> str:
     """The link's text; its `title` or its image's `alt` where that says more."""
     text = _headline_within(anchor) if len(anchor) else " ".join((anchor.text or "").split())
     if label := anchor.get("title"):
@@ -81,7 +79,7 @@ def _completes(label: str, text: str) -> bool:
     return text.rstrip(".…。 ") in label and (text.endswith(CUT) or label.startswith(text))
 
 
-def _headline_within(anchor: etree._Element) -> str:
+def _headline_within(anchor: Element) -> str:
     """A link that wraps a whole card also holds a date and a summary."""
     inner = anchor[0]
     if (

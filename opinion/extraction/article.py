@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from opinion.extraction.body import find_core, weigh
-from opinion.extraction.credits import find_byline, find_credit
-from opinion.extraction.datelines import has_dateline
-from opinion.extraction.extent import widen
-from opinion.extraction.footer import find_footer
-from opinion.extraction.headline import Headline, choose_headline, find_candidates
-from opinion.extraction.kinds import (
+from opinion.extraction.articles.body import find_core, weigh
+from opinion.extraction.articles.credits import find_byline, find_credit
+from opinion.extraction.articles.datelines import has_dateline
+from opinion.extraction.articles.embedded import find_embedded
+from opinion.extraction.articles.extent import widen
+from opinion.extraction.articles.footer import find_footer
+from opinion.extraction.articles.headline import Headline, choose_headline, find_candidates
+from opinion.extraction.articles.kinds import (
     count_stories,
     is_service_page,
     is_teaser,
@@ -18,17 +19,14 @@ from opinion.extraction.kinds import (
     shows_only_pictures,
     stands_alone,
 )
-from opinion.extraction.outline import Outline
+from opinion.extraction.articles.outline import Outline
+from opinion.extraction.articles.paragraphs import kept_lines, render
+from opinion.extraction.articles.parts import next_part
+from opinion.extraction.articles.problems import find_problem, needs_scripts, shows_loading_note
+from opinion.extraction.articles.published import find_published
+from opinion.extraction.articles.threads import is_forum, read_comments, read_thread
 from opinion.extraction.page import Page, parse_html, parse_page
-from opinion.extraction.paragraphs import html_text, kept_lines, render
-from opinion.extraction.parts import next_part
-from opinion.extraction.problems import find_problem, needs_scripts, shows_loading_note
-from opinion.extraction.published import find_published
-from opinion.extraction.script_data import find_embedded
-from opinion.extraction.threads import is_forum, read_comments, read_thread
 from opinion.model import Reason, Reply, wall_clock
-
-__all__ = ["Article", "extract_article", "html_text", "read_article"]
 
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|meta|title|div|p|h[1-3]|table|script|article)[\s>]", re.IGNORECASE)
 _THIN = 450  # Bytes. With less text than this, the rest may be in a script.

@@ -6,10 +6,9 @@ import sys
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from lxml import etree
-
 from opinion.extraction import office
 from opinion.extraction.anchors import anchor_text
+from opinion.extraction.markup import Element, names_of
 from opinion.extraction.page import Page
 from opinion.extraction.resolving import Resolver
 from opinion.extraction.script_lists import shown_tree
@@ -53,12 +52,12 @@ def _file_name(url: str) -> str:
     return next(filter(is_attachment, reversed(parts)), parts[-1])
 
 
-def _is_furniture(element: etree._Element) -> bool:
+def _is_furniture(element: Element) -> bool:
     """A licence in the footer, or a form in the menu, is on every page of the site."""
     for holder in element.iterancestors():
         if holder.tag == "body":
             break
-        names = f"{holder.tag!s} {holder.get('class')} {holder.get('id')}"
+        names = f"{holder.tag!s} {names_of(holder)}"
         if holder.tag == "aside" or (_FURNITURE.search(names) and not re.search("art|content|detail|with|has", names)):
             return True
     return False

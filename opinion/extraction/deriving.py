@@ -4,16 +4,14 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
-from lxml import etree
-
-from opinion.extraction.blocks import find_blocks
-from opinion.extraction.entries import Candidate, Entry, candidates_in
+from opinion.extraction.markup import Element
 from opinion.extraction.page import Page
+from opinion.extraction.records.blocks import find_blocks
+from opinion.extraction.records.entries import Candidate, Entry, candidates_in
 from opinion.extraction.rules import Rule, View, entries_by_rule, select, view_of
 from opinion.model import OpinionError
 from opinion.urls import canonical
 
-Element = etree._Element
 Example = tuple[View, list[Entry]]
 
 # Names that a template writes on every page, and not those that hold a record's number or a build's hash.

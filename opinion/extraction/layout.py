@@ -1,9 +1,9 @@
 """A page as a reader sees it: lines of text in order, and the boxes around them."""
 
-import re
 from collections.abc import Iterator
 
-from lxml import etree
+from opinion.extraction.markup import HIDING_STYLE, Element, names_of
+from opinion.extraction.page import parse_html
 
 _BLOCK, _LINK, _BREAK, _SKIP, _STYLED, _CONTROL = range(1, 7)
 _BLOCK_TAGS = (
@@ -24,7 +24,6 @@ _ROLES = {
     "span": _STYLED,
     "font": _STYLED,
 }
-HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _LONGEST_LINK = 400  # An anchor around more than this was never closed.
 
 
@@ -33,7 +32,7 @@ class Box:
     """An element that holds the lines from `start` up to `end`."""
 
     __slots__ = ("element", "end", "parent", "start", "tag")
-    element: etree._Element
+    element: Element
     tag: str
     parent: "Box | None"
     start: int
@@ -51,8 +50,7 @@ class Box:
 
     @property
     def names(self) -> str:
-        """What the page's author calls it."""
-        return f"{self.element.get('class', '')} {self.element.get('id', '')}"
+        return names_of(self.element)
 
 
 class Line:
@@ -70,7 +68,12 @@ class Line:
         return self.text if len(self.pieces) == 1 else " ".join(" ".join(self.pieces).split())
 
 
-def read_lines(root: etree._Element) -> list[Line]:
+def html_text(fragment: str) -> str:
+    """The paragraphs of a piece of HTML, one a line."""
+    return "\n".join(line.text for line in read_lines(parse_html(fragment)))
+
+
+def read_lines(root: Element) -> list[Line]:
     """All visible text in one pass. It is the hot loop of reading an article, hence the closures."""
     lines: list[Line] = []
     pieces: list[str] = []
@@ -100,7 +103,7 @@ def read_lines(root: etree._Element) -> list[Line]:
         pieces = []
         in_links.clear()
 
-    def visit(child: etree._Element | None, box: Box, in_link: bool) -> None:
+    def visit(child: Element | None, box: Box, in_link: bool) -> None:
         """An element and its later siblings."""
         while child is not None:
             tag: str = child.tag  # type: ignore[assignment]
@@ -162,7 +165,7 @@ def _unlink_if_unclosed(lines: list[Line]) -> None:
             line.linked = 0
 
 
-def _is_shown(element: etree._Element, role: int) -> bool:
+def _is_shown(element: Element, role: int) -> bool:
     if role is _CONTROL:  # One that was never closed has the page's text in it.
         return len(element) > 0 and next(element.iter("p"), None) is not None
     if len(element):  # Though hidden, it may be the whole text, shown by a script.

@@ -6,6 +6,7 @@ from functools import lru_cache
 from lxml import etree
 
 from opinion.extraction.anchors import CUT, anchor_text, says_nothing
+from opinion.extraction.markup import Element
 from opinion.extraction.page import Page
 from opinion.extraction.resolving import Resolver, resolver_of
 from opinion.extraction.rows import Rows
@@ -67,13 +68,13 @@ def read_links(page: Page, met: set[int] | None = None) -> list[Link]:
     return list(links.values())
 
 
-def _anchors(page: Page, resolver: Resolver) -> dict[etree._Element, _Said]:
+def _anchors(page: Page, resolver: Resolver) -> dict[Element, _Said]:
     known = _known_on(resolver.origin, page.encoding)
     if len(known) >= _KNOWN_LINKS:
         known.clear()  # Most were met once; those that recur are back after one page.
-    anchors: dict[etree._Element, _Said] = {}
+    anchors: dict[Element, _Said] = {}
 
-    def read(root: etree._Element) -> None:
+    def read(root: Element) -> None:
         for anchor in root.iter("a", "area"):
             href, text = anchor.get("href"), anchor.text
             key = (href, text, anchor.get("title")) if text and not len(anchor) else _markup(anchor)
@@ -91,7 +92,7 @@ def _anchors(page: Page, resolver: Resolver) -> dict[etree._Element, _Said]:
     return anchors
 
 
-def _markup(anchor: etree._Element) -> int:
+def _markup(anchor: Element) -> int:
     """A hash, since an anchor may wrap much of a page."""
     return hash(etree.tostring(anchor, encoding="utf-8", with_tail=False))
 

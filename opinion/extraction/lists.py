@@ -4,13 +4,13 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from opinion.extraction.blocks import Block, find_blocks
 from opinion.extraction.deriving import derive_rule
-from opinion.extraction.entries import Entry, candidates_in
-from opinion.extraction.list_places import Places
-from opinion.extraction.main_block import ranked_lists
 from opinion.extraction.page import Page, parse_page
 from opinion.extraction.paging import Pager, find_pager, pager_of
+from opinion.extraction.records.blocks import Block, find_blocks
+from opinion.extraction.records.entries import Entry, candidates_in
+from opinion.extraction.records.places import Places
+from opinion.extraction.records.ranking import ranked_lists
 from opinion.extraction.rules import Rule, View, apply_to, next_by_rule, view_of
 from opinion.model import Record, wall_clock
 

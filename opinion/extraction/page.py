@@ -13,6 +13,8 @@ from weakref import WeakKeyDictionary
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from opinion.extraction.markup import Element
+
 # Browsers read on after these; libxml2 drops the rest of the page, or closes every open element.
 _DOCUMENT_END = re.compile(rb"</[hbHB](?:tml|ody|TML|ODY)\s*>")
 _MAX_DEPTH = 200  # libxml2 gives up at 256, which also keeps recursive readers within Python's stack.
@@ -25,7 +27,7 @@ class Page:
     url: str
     text: str
     encoding: str
-    root: etree._Element
+    root: Element
     fetched: datetime
 
 
@@ -48,14 +50,9 @@ def parse_page(html: bytes, url: str, encoding: str | None, fetched: datetime) -
     return Page(url, text, codec, _parse(html.removeprefix(BOM_UTF8)) if sound else parse_html(text), fetched)
 
 
-def parse_html(text: str) -> etree._Element:
+def parse_html(text: str) -> Element:
     """The tree of a document or a fragment."""
     return _parse(text.encode(errors="replace"))
-
-
-def bare_text(element: etree._Element) -> str:
-    """All the text within, as written."""
-    return etree.tostring(element, method="text", encoding=str, with_tail=False) if len(element) else element.text or ""
 
 
 class _PerThread(threading.local):
@@ -68,7 +65,7 @@ class _PerThread(threading.local):
 _THREAD = _PerThread()
 
 
-def _parse(utf8: bytes) -> etree._Element:
+def _parse(utf8: bytes) -> Element:
     markup = _DOCUMENT_END.sub(b"", utf8.replace(b"\0", b""))
     parser = _THREAD.parser
     root = etree.fromstring(markup, parser)

@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lxml import etree
-
+from opinion.extraction.markup import Element
 from opinion.extraction.page import Page, once_per_page
-from opinion.extraction.page_controls import box_of, controls_in, is_disabled, is_in_a_pager, turns_something_else
-from opinion.extraction.page_numbers import Numbers, drop_down_next, number_in, numbered_pager, runs_past_the_end
-from opinion.extraction.page_scripts import scripted_next
+from opinion.extraction.pagers.controls import box_of, controls_in, is_disabled, is_in_a_pager, turns_something_else
+from opinion.extraction.pagers.numbers import Numbers, drop_down_next, number_in, numbered_pager, runs_past_the_end
+from opinion.extraction.pagers.scripts import scripted_next
 from opinion.extraction.resolving import Resolver, resolver_of
 from opinion.urls import canonical, domain_of, host_of
 
-Element = etree._Element
 Controls = dict[str, list[Element]]
 
 _PAGE_PART = re.compile(

@@ -4,8 +4,8 @@ import re
 from urllib.parse import quote
 
 from ada_url import join_url
-from lxml import etree
 
+from opinion.extraction.markup import Element
 from opinion.extraction.page import Page, once_per_page
 
 # Most links are already in their final spelling, and this check costs a quarter of a full parse.
@@ -52,7 +52,7 @@ class Resolver:
             self._joined[href] = self._join(href)
         return self._joined[href]
 
-    def target(self, element: etree._Element) -> str | None:
+    def target(self, element: Element) -> str | None:
         """Where a click on the element leads: its href, or an address spelled out for a script to open."""
         href = element.get("href") or ""
         if url := self.resolve(href):

@@ -4,13 +4,10 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import islice
 
-from lxml import etree
-
 from opinion.extraction.anchors import pieces
-from opinion.extraction.page import bare_text
+from opinion.extraction.markup import Element, bare_text
 from opinion.extraction.stamps import date_among, may_hold_date
 
-Element = etree._Element
 _ROW_TAGS = frozenset({"li", "tr", "article"})
 _LINE_TAGS = frozenset({"br", "hr"})
 _TEXT_TAGS = frozenset({"span", "font", "em", "i", "b", "strong", "small", "time", "td", "dd", "dt", "p", "div", "tr"})

@@ -8,15 +8,15 @@ from lxml import etree
 from parsel import Selector
 
 from opinion.extraction.anchors import anchor_text, shown_text
-from opinion.extraction.blocks import attach_loose_text
-from opinion.extraction.entries import Candidate, Entry, candidates_in, read_entries
+from opinion.extraction.markup import Element
 from opinion.extraction.page import Page
+from opinion.extraction.records.blocks import attach_loose_text
+from opinion.extraction.records.entries import Candidate, Entry, candidates_in, read_entries
 from opinion.extraction.resolving import Resolver, resolver_of
 from opinion.extraction.script_lists import shown_tree
 from opinion.model import OpinionError, Record
 from opinion.text.dates import parse_date
 
-Element = etree._Element
 _STAIRS = etree.XPath("//div[@class = ../@class][@class = ../../@class][@class = ../../../@class][../a or ../*/a]")
 _LONGEST_XPATH = 2000
 

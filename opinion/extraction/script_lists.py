@@ -7,11 +7,10 @@ from functools import lru_cache
 
 from lxml import etree
 
+from opinion.extraction.markup import Element
 from opinion.extraction.page import Page, parse_html
-from opinion.extraction.script_data import unescape
-from opinion.extraction.script_rows import STRING, rows_as_markup
-
-Element = etree._Element
+from opinion.extraction.script_rows import rows_as_markup
+from opinion.extraction.script_strings import STRING, unescape
 
 _LINK = re.compile(r"""(?:<|\\u003[cC]|\\x3[cC])a\s[^<>]{0,200}?href=\\?["']?[\w./?\\]""")
 _STRING = re.compile(STRING, re.DOTALL)

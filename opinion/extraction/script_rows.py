@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from html import escape
 
-from opinion.extraction.script_data import unescape
+from opinion.extraction.script_strings import STRING, unescape
 from opinion.model import CHINA
 
 Fields = list[tuple[str, str]]  # Each value with its key; in an array the key is empty.
 
-STRING = r"""(?<!\\)(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`)"""
 _TOKEN = re.compile(rf"({STRING}|[\w$]++)(\s*+[:+])?|[][{{}}()]", re.DOTALL)
 _PAGE_STRINGS = (  # In lower case, and apart: either makes the search several times faster.
     re.compile(r"""/[a-z_.?=&%-]{0,40}+\d[\w.?=&%/\\-]{0,150}+["']\s*[,)\]}]"""),

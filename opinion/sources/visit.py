@@ -11,7 +11,7 @@ from ada_url import join_url
 from xxhash import xxh3_64_hexdigest
 
 from opinion.config import Config
-from opinion.extraction.paragraphs import html_text
+from opinion.extraction.layout import html_text
 from opinion.model import Clock, Record
 from opinion.scoring.page import timeliness
 from opinion.sources.plan import DAY

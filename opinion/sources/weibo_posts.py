@@ -6,7 +6,7 @@ from typing import Any
 
 from parsel import Selector
 
-from opinion.extraction.paragraphs import html_text
+from opinion.extraction.layout import html_text
 from opinion.sources.posts import Post
 from opinion.sources.replies import dig, objects_at
 from opinion.sources.visit import Visit

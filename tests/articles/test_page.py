@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from opinion.extraction.article import extract_article, html_text, read_article
+from opinion.extraction.article import extract_article, read_article
+from opinion.extraction.layout import html_text
 from opinion.extraction.page import once_per_page, parse_page
 from tests.articles.pages import DATELINE, MENU, NOW, RANKING, TEXT, TITLE, URL, page, paragraphs
 

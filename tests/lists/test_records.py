@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import opinion
-from opinion.extraction.blocks import shape_of, similarity
 from opinion.extraction.lists import read_candidates, read_list
+from opinion.extraction.records.blocks import shape_of, similarity
 from opinion.extraction.rules import apply_rule
 from tests.lists.pages import (
     DATED_OTHERS,

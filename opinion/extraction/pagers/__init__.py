@@ -1,0 +1,1 @@
+"""The kinds of pager, among which `paging.py` chooses."""
