@@ -66,7 +66,7 @@ def jobs(desk, key):
     store, config = desk.store, desk.config
     return {
         f"Idle round, {SUBSCRIPTIONS} subscriptions": desk.deliver,
-        f"Digest of {ONE_DAY} documents": lambda: preview_digest(store, config, key, desk.now),
+        f"Digest of {ONE_DAY} documents": lambda: preview_digest(store, config, get_subscription(store, key), desk.now),
         "Weekly report": lambda: write_report(store, config, new_draft(store, TOPIC, "weekly", desk.now), desk.now),
         "WeChat reply, latest": lambda: reply_in_time(store, config, "最新", desk.now),
     }

@@ -76,29 +76,31 @@ def top_events(
 ) -> list[Event]:
     """The events under way in a period, best first as of its end."""
     filters = {"section": section, "places": place, "watched": watched, "genre": genre}
-    where: Where = {
-        "topic": topic,
-        "state": "dismissed" if dismissed else "open",
-        "last_time": Range(since.timestamp()),
-        "first_time": Range(high=until.timestamp() + 1),
-        **{name: value for name, value in filters.items() if value},
-    }
-    return _best(store, where, ("-weight", "-last_time"), until, skip, limit)
-
-
-def updated_events(store: Store, topic: str, since: datetime, until: datetime, *, limit: int = 200) -> list[Event]:
-    """The events that last gained a document in a period, whatever that document's date."""
-    where: Where = {"topic": topic, "state": "open", "updated": Range(since.timestamp(), until.timestamp())}
-    return _best(store, where, ("-weight",), until, 0, limit)
-
-
-def _best(store: Store, where: Where, orders: Iterable[str], now: datetime, skip: int, limit: int) -> list[Event]:
+    where = _under_way(topic, since, until) | {name: value for name, value in filters.items() if value}
+    if dismissed:
+        where["state"] = "dismissed"
     depth = skip + limit + _CONTENDERS
-    keys = {row["key"] for order in orders for row in store.find(EVENTS, where, order=[order], limit=depth, fields=[])}
+    keys = {*_first_keys(store, where, "-weight", depth), *_first_keys(store, where, "-last_time", depth)}
     rows = [row for row in store.get_many(EVENTS, keys, [*_STORED, "state"]).values() if row["state"] != "merged"]
-    ranks = {row["key"]: event_rank(row, now) for row in rows}
+    ranks = {row["key"]: event_rank(row, until) for row in rows}
     rows.sort(key=lambda row: (-ranks[row["key"]].total, row["key"]))
     return [_event(row, ranks[row["key"]]) for row in rows[skip : skip + limit]]
+
+
+def largest_events(store: Store, topic: str, since: datetime, until: datetime, *, limit: int = 20) -> list[Event]:
+    """The events of a period that spread furthest, however early in it they ended."""
+    keys = _first_keys(store, _under_way(topic, since, until), "-weight", limit)
+    events = get_events(store, keys, until)
+    return [events[key] for key in keys if key in events]
+
+
+def _under_way(topic: str, since: datetime, until: datetime) -> Row:
+    times = {"last_time": Range(since.timestamp()), "first_time": Range(high=until.timestamp() + 1)}
+    return {"topic": topic, "state": "open", **times}
+
+
+def _first_keys(store: Store, where: Where, order: str, limit: int) -> list[str]:
+    return [row["key"] for row in store.find(EVENTS, where, order=[order], limit=limit, fields=[])]
 
 
 def get_event(store: Store, id: str, now: datetime) -> Event | None:

@@ -82,7 +82,3 @@ def full_place_name(name: str) -> str | None:
     if name in known:
         return min(known[name], key=len)[-1]
     return max(named_places(name), key=len, default=[None])[-1]
-
-
-def provinces() -> list[str]:
-    return list(dict.fromkeys(place[0] for places in _gazetteer().places.values() for place in places))

@@ -14,7 +14,6 @@ from opinion.store.base import Range, Store, Where
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.topics.topic import Topic
 
-HORIZON = 366 * DAY
 _ROUND = 1000  # Documents. Clustering a round takes time and memory with the square of this.
 
 
@@ -24,6 +23,11 @@ class Progress:
     events: int
     alerts: int
     more: bool  # Documents are still pending.
+
+
+def horizon(now: datetime) -> float:
+    """Earlier documents are archives, which are analysed only when asked for."""
+    return now.timestamp() - 366 * DAY
 
 
 def analyse(
@@ -43,18 +47,15 @@ def analyse(
     """
     book, journal = Book(store, topic, now.timestamp()), Journal(store, topic.name)
     fresh = book.now - FRESH
-    periods = Range(fresh), Range(None if everything else book.now - HORIZON, fresh)
+    periods = Range(fresh), Range(None if everything else horizon(now), fresh)
     documents, events, alerts = 0, set[str](), 0
 
     def pending(most: int) -> list[str]:
         keys: list[str] = []
         for period in periods:
             where: Where = {"topic": topic.name, "pending": True, "time": period}
-            if len(keys) < most:
-                keys += [
-                    row["key"]
-                    for row in store.find(DOCUMENTS, where, order=["time"], limit=most - len(keys), fields=[])
-                ]
+            rows = store.find(DOCUMENTS, where, order=["time"], limit=most - len(keys), fields=[])
+            keys += [row["key"] for row in rows]
         return keys
 
     while more := bool(pending(1) or journal.unfinished()):
@@ -67,7 +68,8 @@ def analyse(
                 touched, raised = Round(book, journal, keys, thresholds).run()
         except Busy:
             break
-        documents, events, alerts = documents + len(keys), events | touched, alerts + raised
+        documents, alerts = documents + len(keys), alerts + raised
+        events |= touched
         on_round(len(keys))
     return Progress(documents, len(events), alerts, more)
 

@@ -1,5 +1,6 @@
 """`opinion analyse`."""
 
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -11,9 +12,12 @@ from opinion.cli.progress import progress
 from opinion.config import load_config
 from opinion.model import wall_clock
 from opinion.store import open_store
-from opinion.store.base import Where
+from opinion.store.base import Range, Store, Where
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.topics import current_topic
+from opinion.topics.topic import Topic
+
+_PATIENCE = 150  # Seconds: long enough for the lock of a dead process to run out.
 
 
 def analyse(
@@ -24,11 +28,10 @@ def analyse(
     config, now = load_config(), wall_clock()
     with open_store(config) as store:
         followed = current_topic(store, topic, config)
-        pending: Where = {"topic": followed.name, "pending": True}
-        with progress("Analysing", lambda: store.count(DOCUMENTS, pending)) as advance:
-            done = update.analyse(store, followed, now, everything, patience=150, on_round=advance)
+        done = catch_up(store, followed, now, everything)
         study(store, followed, now, config, force=done.documents > 0)
-        left = 0 if everything else store.count(DOCUMENTS, pending)
+        archived: Where = {"topic": followed.name, "pending": True, "time": Range(high=update.horizon(now))}
+        left = store.count(DOCUMENTS, archived)
     print(f"Analysed {done.documents:,} documents: {done.events:,} events new or changed, {done.alerts:,} alerts.")
     if done.more:
         print("Another process is analysing this topic, and will do the rest.")
@@ -36,3 +39,10 @@ def analyse(
         print(f"{left:,} documents are over a year old. To analyse them too, add --all.")
     if done.events:
         print(f"To see them: opinion events --topic {followed.name}{' --all' if everything else ''}")
+
+
+def catch_up(store: Store, topic: Topic, now: datetime, everything: bool = False) -> update.Progress:
+    """Analyse what is pending, with a progress bar."""
+    pending: Where = {"topic": topic.name, "pending": True, "time": Range(None if everything else update.horizon(now))}
+    with progress("Analysing", lambda: store.count(DOCUMENTS, pending)) as advance:
+        return update.analyse(store, topic, now, everything, patience=_PATIENCE, on_round=advance)

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from opinion.analysis.update import analyse
+from opinion.cli.analyse import catch_up
 from opinion.config import Config, load_config
-from opinion.delivery.dispatch import deliver, make_digest_due, preview_for
+from opinion.delivery.dispatch import deliver, make_digest_due, preview_digest
 from opinion.delivery.subscribers import get_subscription, list_subscriptions
 from opinion.delivery.subscription import Subscription
 from opinion.model import OpinionError, wall_clock
@@ -35,11 +35,11 @@ def digest(
                 " or see a topic's digest with `opinion digest --preview --topic NAME`."
             )
         for followed in {followed for each in chosen for followed in each.topics}:
-            analyse(store, current_topic(store, followed, config), wall_clock())
+            catch_up(store, current_topic(store, followed, config), wall_clock())
         for each in chosen:
             if preview:
                 heading = f"For {each.address} ({each.key}):\n" if each.key else ""
-                print(f"{heading}{preview_for(store, config, each, wall_clock())}\n")
+                print(f"{heading}{preview_digest(store, config, each, wall_clock())}\n")
             elif now and each.times:
                 make_digest_due(store, each.key, wall_clock())
         if not preview:

@@ -47,11 +47,7 @@ def deliver(store: Store, config: Config, now: datetime) -> Round:
     return result
 
 
-def preview_digest(store: Store, config: Config, key: str, now: datetime) -> str:
-    return preview_for(store, config, get_subscription(store, key), now)
-
-
-def preview_for(store: Store, config: Config, subscription: Subscription, now: datetime) -> str:
+def preview_digest(store: Store, config: Config, subscription: Subscription, now: datetime) -> str:
     reader = subscription if subscription.confirmed else started(subscription, now)
     return plain_text(write_digest(store, config, reader, now)[0])
 

@@ -2,20 +2,22 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 
-from opinion.analysis.events import get_event, get_events, top_events
+from opinion.analysis.events import get_event, get_events, largest_events, top_events
+from opinion.analysis.times import moment
 from opinion.delivery.entries import headline
 from opinion.model import CHINA, OpinionError
 from opinion.store.base import Row, Store
 from opinion.store.schema.delivery import DRAFTS
 from opinion.store.schema.documents import DOCUMENTS
 
-KINDS = ("daily", "weekly", "event")
+KINDS = ("daily", "weekly", "period", "event")
 LANGUAGES = ("zh", "en")
 MOST_PICKS = 200
 MOST_CHARACTERS = 20_000
+_EARLIEST = date(1990, 1, 1)
 
 
 @dataclass
@@ -36,9 +38,12 @@ class Draft:
     title: str = ""  # Empty for the usual one.
     introduction: str = ""
     picks: list[Pick] = field(default_factory=list)
+    first_day: str | None = None  # Only for the kind "period".
 
     @property
     def days(self) -> int:
+        if self.first_day:
+            return (date.fromisoformat(self.day) - date.fromisoformat(self.first_day)).days + 1
         return 7 if self.kind == "weekly" else 1
 
     def period(self) -> tuple[datetime, datetime]:
@@ -54,35 +59,49 @@ def new_draft(
     now: datetime,
     *,
     day: date | None = None,
+    first_day: date | None = None,
     event: str | None = None,
     language: str = "zh",
 ) -> Draft:
     """Starts from the period's top ten events, and is not stored until it is saved."""
     day = day or now.astimezone(CHINA).date()
-    if not date(1990, 1, 1) <= day <= now.date() + timedelta(days=1):
-        raise OpinionError(f"No report can be written for {day}. Give a day between 1990 and today.")
+    for end in filter(None, (first_day, day)):
+        if not _EARLIEST <= end <= now.date() + timedelta(days=1):
+            raise OpinionError(f"No report can be written for {end}. Give a day between {_EARLIEST.year} and today.")
     draft = Draft(secrets.token_hex(4), topic_name, kind, day.isoformat(), language=language)
+    if kind == "period":
+        if not first_day or first_day > day:
+            raise OpinionError(f"The report's period needs a first day, no later than its last day, {day}.")
+        draft.first_day = first_day.isoformat()
     check_draft(draft)
     if kind != "event":
-        draft.picks = candidates(store, draft, limit=10)
+        draft.picks = first_picks(store, draft)
     elif (found := get_event(store, event or "", now)) and found.topic == topic_name:
         draft.event, draft.picks = found.id, [Pick("event", found.id)]
     else:
-        raise OpinionError(f"The topic {topic_name} has no event {event or ''!r}. See: opinion events list")
+        raise OpinionError(
+            f"The topic {topic_name} has no event {event or ''!r}. See: opinion events --topic {topic_name}"
+        )
     return draft
 
 
+def first_picks(store: Store, draft: Draft) -> list[Pick]:
+    return candidates(store, replace(draft, picks=[]), limit=10)
+
+
 def candidates(store: Store, draft: Draft, limit: int = 50) -> list[Pick]:
+    """Over more than a week, recent events would crowd out the larger ones of the period's start."""
     since, until = draft.period()
     picked = get_events(store, [pick.key for pick in draft.picks if pick.kind == "event"], until)
     taken = {event.id for event in picked.values()}
-    events = top_events(store, draft.topic, since, until, limit=limit + len(taken))
+    best_events = largest_events if draft.days > 7 else top_events
+    events = best_events(store, draft.topic, since, until, limit=limit + len(taken))
     return [Pick("event", event.id) for event in events if event.id not in taken][:limit]
 
 
 def headlines(store: Store, picks: Sequence[Pick]) -> dict[str, str]:
     """By key; a pick that is no longer stored has its key for a headline."""
-    any_time = datetime.fromtimestamp(0, CHINA)  # It only affects ranks.
+    any_time = moment(0)  # It only affects ranks.
     events = get_events(store, [pick.key for pick in picks if pick.kind == "event"], any_time)
     rows = store.get_many(DOCUMENTS, [pick.key for pick in picks if pick.kind == "document"], ["title", "body"])
     return (

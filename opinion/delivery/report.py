@@ -1,6 +1,5 @@
 """A draft, written out as an editable Word file in which each statement links to its source."""
 
-import re
 from datetime import datetime
 from functools import partial
 from io import BytesIO
@@ -34,7 +33,7 @@ _ZONE = "Asia/Shanghai"
 
 
 def report_filename(draft: Draft) -> str:
-    return re.sub(r"[^A-Za-z0-9_-]+", "-", f"{draft.topic}-{draft.kind}-{draft.day}").strip("-") + ".docx"
+    return f"{draft.topic}-{draft.event or draft.first_day or draft.kind}-{draft.day}.docx"
 
 
 def write_report(store: Store, config: Config, draft: Draft, now: datetime) -> bytes:

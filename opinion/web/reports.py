@@ -94,12 +94,14 @@ def _rearrange(picks: list[Pick], action: str, key: str) -> None:
 
 
 def _new_draft() -> Draft:
+    first_day = day_given("since")
     return drafts.new_draft(
         visit.store,
         visit.topic_name,
-        choice("kind", drafts.KINDS, "daily"),
+        "period" if first_day else choice("kind", drafts.KINDS, "daily"),
         visit.now,
         day=day_given("day"),
+        first_day=first_day,
         event=request.values.get("event"),
         language=choice("language", LANGUAGES, language()),
     )

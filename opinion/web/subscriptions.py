@@ -48,13 +48,12 @@ def add() -> ResponseReturnValue:
 @blueprint.get("/<key>")
 @needs(Role.EDITOR)
 def one(key: str) -> ResponseReturnValue:
+    subscription, previewed = subscribers.get_subscription(visit.store, key), "preview" in request.args
     return render_template(
         "subscription.html",
-        subscription=subscribers.get_subscription(visit.store, key),
+        subscription=subscription,
         messages=recent_messages(visit.store, key, limit=10),
-        digest=dispatch.preview_digest(visit.store, visit.config, key, visit.now)
-        if "preview" in request.args
-        else None,
+        digest=dispatch.preview_digest(visit.store, visit.config, subscription, visit.now) if previewed else None,
     )
 
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from opinion.analysis.days import daily_counts
-from opinion.analysis.events import event_stories, get_event, top_events, updated_events
+from opinion.analysis.events import event_stories, get_event, top_events
 from opinion.analysis.expiry import expire_analysis
 from opinion.analysis.ranks import story_rank
 from opinion.store.stories import set_hidden
@@ -162,12 +162,12 @@ def test_a_date_in_the_future_is_not_believed(desk):
     assert desk.event("a").last_time == NOW
 
 
-def test_an_old_document_found_today_reaches_the_digest_but_not_todays_list(desk):
+def test_an_old_document_found_today_is_not_on_todays_list(desk):
     desk.add("old", HONEY[0], hours=24 * 9)
     desk.analyse()
     period = "food_safety", NOW - timedelta(days=1), NOW + timedelta(minutes=1)
     assert top_events(desk.store, *period) == []
-    assert [event.title for event in updated_events(desk.store, *period)] == [HONEY[0][0]]
+    assert [(event.title, event.updated) for event in desk.events()] == [(HONEY[0][0], NOW)]
 
 
 def test_daily_counts_cover_quiet_days(backend, desk):

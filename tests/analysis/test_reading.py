@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from opinion.analysis.data import shipped_rows
 from opinion.analysis.entities import organisations
 from opinion.analysis.labels import GENRES, SENTIMENTS, label
 from opinion.analysis.passages import headline_of, passages_of, sentences
-from opinion.analysis.places import full_place_name, named_places, provinces
+from opinion.analysis.places import full_place_name, named_places
 from opinion.analysis.reading import read_document
 from opinion.analysis.sentiment import sentiment_of
 from opinion.analysis.summaries import summary_of
@@ -50,7 +51,7 @@ def test_a_region_is_found_as_users_type_it():
         "内蒙古自治区",
         None,
     )
-    assert len(provinces()) == 34
+    assert len({path.partition("/")[0] for path, _, _ in shipped_rows("places.tsv.gz")}) == 34
 
 
 @pytest.mark.parametrize(

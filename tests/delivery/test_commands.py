@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import docx
 
 from opinion.model import wall_clock
@@ -33,3 +35,10 @@ def test_a_report_never_replaces_an_edited_file(desk, opinion, tmp_path):
     paragraphs = docx.Document(tmp_path / "food_safety-weekly-2026-06-01.docx").paragraphs
     assert paragraphs[1].text.startswith("2026-05-26 to 2026-06-01")
     assert "--force" in opinion(*command, check=False).stderr
+
+
+def test_a_report_on_an_archive_analyses_it_first(desk, opinion, tmp_path):
+    desk.publish(*POISONING, published=desk.now - timedelta(days=800), analysed=False)
+    opinion("report", "--topic", TOPIC, "--since", "2024-01-01", "--until", "2024-12-31", "-o", tmp_path)
+    paragraphs = docx.Document(tmp_path / "food_safety-2024-01-01-2024-12-31.docx").paragraphs
+    assert f"1. {POISONING[0]}" in [paragraph.text for paragraph in paragraphs]

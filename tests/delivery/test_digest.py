@@ -133,7 +133,7 @@ def test_sections_regions_and_the_watchlist_each_narrow(backend, desk, robot):
     desk.publish("青禾乳业发布年报")
 
     def told(**choices):
-        text = preview_digest(desk.store, desk.config, desk.subscribe(**choices).key, desk.now)
+        text = preview_digest(desk.store, desk.config, desk.subscribe(**choices), desk.now)
         return POISONING[0] in text, "青禾乳业发布年报" in text
 
     assert told() == (True, True)

@@ -12,10 +12,11 @@ from python_calamine import CalamineWorkbook
 
 from opinion.analysis.editing import merge_events
 from opinion.delivery.charts import Chart, add_chart
-from opinion.delivery.drafts import Pick, candidates, get_draft, headlines, list_drafts, new_draft, save_draft
+from opinion.delivery.drafts import Draft, Pick, candidates, get_draft, headlines, list_drafts, new_draft, save_draft
 from opinion.delivery.pasting import add_article
-from opinion.delivery.report import write_report
+from opinion.delivery.report import report_filename, write_report
 from opinion.model import OpinionError
+from opinion.store.schema.delivery import DRAFTS
 from opinion.store.topic_edits import add_sources
 from opinion.topics.source import Source
 from tests.delivery.desk import HOSTILE, POISONING, TOPIC
@@ -37,6 +38,11 @@ def charts(document):
     return [relation.target_part for relation in document.part.rels.values() if relation.reltype.endswith("/chart")]
 
 
+def charted(chart):
+    workbook = chart.rels[etree.fromstring(chart.blob)[-1].values()[0]].target_part.blob
+    return CalamineWorkbook.from_filelike(BytesIO(workbook)).get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+
 def test_every_statement_links_to_its_source(backend, desk):
     desk.publish(*POISONING)
     desk.publish(*POISONING, site="copy.example.net")
@@ -54,9 +60,7 @@ def test_charts_are_words_own_and_carry_their_data(desk):
     desk.publish("前天的报道", published=desk.now - timedelta(days=2))
     volume = charts(opened(desk, draft_of(desk, "weekly", language="en")))[0]
     assert volume.blob.count(b'<c:delete val="0"/>') == 2  # Else Word may hide both axes.
-    workbook = volume.rels[etree.fromstring(volume.blob)[-1].values()[0]].target_part.blob
-    rows = CalamineWorkbook.from_filelike(BytesIO(workbook)).get_sheet_by_index(0, load_merged_cells=False).to_python()
-    assert [(row[0], sum(row[1:])) for row in rows[-3:]] == [("05-30", 1), ("05-31", 0), ("06-01", 1)]
+    assert [(row[0], sum(row[1:])) for row in charted(volume)[-3:]] == [("05-30", 1), ("05-31", 0), ("06-01", 1)]
 
 
 def test_no_chart_label_becomes_a_formula():
@@ -94,6 +98,36 @@ def test_an_empty_period_says_so(desk):
     assert not texts(document, "Heading 2") and not charts(document)
 
 
+@pytest.mark.parametrize(
+    ("first_day", "columns"),
+    [(date(2026, 4, 1), ("04-22", "06-01")), (date(2026, 1, 1), ("2026-04", "2026-06")), (date(2020, 1, 1), ("2026",))],
+)
+def test_a_long_period_is_led_by_its_largest_event_and_not_its_latest(backend, desk, first_day, columns):
+    for site in ("a.example.org", "b.example.org", "c.example.org"):
+        desk.publish(*POISONING, site=site, published=desk.now - timedelta(days=40))
+    desk.publish("今天的小事")
+    document = opened(desk, draft_of(desk, "period", first_day=first_day))
+    assert texts(document, "Heading 2") == [f"1. {POISONING[0]}", "2. 今天的小事"]
+    assert texts(document, "Facts")[0].startswith(f"{first_day} 至 2026-06-01")
+    totals = {row[0]: sum(row[1:]) for row in charted(charts(document)[0])[1:]}
+    assert tuple(name for name, total in totals.items() if total) == columns and sum(totals.values()) == 4
+
+
+def test_documents_that_await_analysis_are_not_passed_off_as_a_quiet_day(desk):
+    desk.publish(*POISONING, analysed=False)
+    assert "1 document of the period awaits analysis" in texts(opened(desk, draft_of(desk, language="en")))[3]
+
+
+def test_a_report_saved_without_a_first_day_still_opens(desk):
+    row = {"key": "k", "topic": TOPIC, "kind": "weekly", "day": "2026-06-01", "event": None, "language": "en"}
+    desk.store.put(DRAFTS, [row | {"title": "", "introduction": "", "picks": [], "saved": 0}])
+    assert texts(opened(desk, get_draft(desk.store, "k")), "Facts")[0].startswith("2026-05-26 to 2026-06-01")
+
+
+def test_file_names_tell_chinese_topics_and_events_apart():
+    assert report_filename(Draft("k", "电动车", "event", "2026-06-01", "0a1b")) == "电动车-0a1b-2026-06-01.docx"
+
+
 def test_hostile_text_stays_text_in_an_event_report(desk):
     desk.publish(HOSTILE, HOSTILE + POISONING[1], url="file:///report.docx")
     draft = draft_of(desk, "event", event=draft_of(desk).picks[0].key)
@@ -106,7 +140,12 @@ def test_hostile_text_stays_text_in_an_event_report(desk):
 
 @pytest.mark.parametrize(
     ("kind", "options", "cause"),
-    [("monthly", {}, "kind of report"), ("event", {"event": "x"}, "no event"), ("daily", {"day": date.min}, "1990")],
+    [
+        ("monthly", {}, "kind of report"),
+        ("event", {"event": "x"}, "no event"),
+        ("daily", {"day": date.min}, "1990"),
+        ("period", {"first_day": date(2026, 6, 2)}, "no later than"),
+    ],
 )
 def test_a_report_that_cannot_be_written_says_why(desk, kind, options, cause):
     with pytest.raises(OpinionError, match=cause):
