@@ -22,6 +22,7 @@ from opinion.store.segments import (
     shard_key,
     word_code,
 )
+from opinion.stories.arrays import code_points, run_starts
 
 BACKLOG = 64
 _FIELDS = ("topic", "time", "first_seen", "digest", "title", "body")
@@ -86,20 +87,13 @@ def _write_segments(store: Store, topic: str, rows: Sequence[Row]) -> list[str]:
 
 def _hashes(text: str) -> NDArray[np.uint32]:
     """The distinct hashes of a text's tokens, as `segments.token_hash` gives them one at a time."""
-    points = np.frombuffer(text.encode("utf-32-le"), "<u4").astype(np.uint64)
+    points = code_points(text).astype(np.uint64)
     wide = points > LAST_LATIN
     pairs = (points[:-1] << 21 | points[1:])[wide[:-1] & wide[1:]]
     words = np.array([word_code(word) for word in set(WORD.findall(text))], np.uint64)
     hashes = (np.concatenate([points[wide], pairs, words]) * np.uint64(MULTIPLIER) >> 64 - HASH_BITS).astype(np.uint32)
     hashes.sort()
-    return hashes[_starts(hashes)]
-
-
-def _starts(values: NDArray[np.uint32]) -> NDArray[np.bool_]:
-    """Where each run of equal values begins."""
-    starts = np.ones(len(values), np.bool_)
-    starts[1:] = values[1:] != values[:-1]
-    return starts
+    return hashes[run_starts(hashes)]
 
 
 def _shards(texts: Sequence[str]) -> Iterator[bytes]:
@@ -108,7 +102,7 @@ def _shards(texts: Sequence[str]) -> Iterator[bytes]:
     )
     entries.sort()
     places, hashes = entries.astype("<u2"), (entries >> _PLACE_BITS).astype("<u4")
-    offsets = np.append(np.flatnonzero(_starts(hashes)), len(hashes))
+    offsets = np.append(np.flatnonzero(run_starts(hashes)), len(hashes))
     tokens, lengths = hashes[offsets[:-1]], np.diff(offsets).astype("<u2")
     bits = shard_bits(len(texts))
     for start, end in pairwise(np.searchsorted(tokens, np.arange(2**bits + 1) << HASH_BITS - bits).tolist()):

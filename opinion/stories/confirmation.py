@@ -20,7 +20,7 @@ def are_copies(one: Wording, other: Wording, corrected: bool = False) -> bool:
     needed = max(_FEWEST_RUNS, OF_THE_SHORTER * shorter, of_the_longer * longer)
     if shorter < needed:
         return False
-    one, other = sorted((one, other), key=lambda text: (text.tokens, text.title))  # The same answer either way round.
+    one, other = sorted((one, other), key=lambda text: (text.text, text.title[:]))  # The same answer either way round.
     alignment = Alignment(one, other)
     if alignment.shared < needed:
         return False
@@ -36,4 +36,4 @@ def _share_only_a_footer(one: Wording, other: Wording) -> bool:
         pieces = [[word] for word in title if word.isascii() and len(word) > 3] or list(map(list, pairwise(title)))
         return not title or 5 * sum(text.mentions(piece) > 0 for piece in pieces) >= len(pieces)
 
-    return not is_about(one.title, other) and not is_about(other.title, one)
+    return not is_about(one.title[:], other) and not is_about(other.title[:], one)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import pairwise
 from typing import NamedTuple
 
-from opinion.stories.wording import NUMERALS, Alignment, Wording
+from opinion.stories.tokens import NUMERALS, Tokens
+from opinion.stories.wording import Alignment, Wording
 
 SHORT = 60  # Tokens. In a text this short, any word put in the place of another changes what it says.
 WORDS_FOR_A_CORRECTION = 1200  # A long text may differ in one number for each so many tokens.
@@ -28,7 +28,7 @@ class Term(NamedTuple):
     """Some tokens of a text."""
 
     text: Wording
-    tokens: list[str]  # Its title or its body.
+    tokens: Tokens  # Its title or its body.
     start: int
     end: int
 
@@ -60,7 +60,7 @@ def facts_differ(one: Wording, other: Wording, alignment: Alignment) -> bool:
 
 
 def _swaps(
-    one: Wording, mine: list[str], other: Wording, theirs: list[str], here: slice, there: slice
+    one: Wording, mine: Tokens, other: Wording, theirs: Tokens, here: slice, there: slice
 ) -> Iterator[tuple[Term, Term]]:
     """The few tokens of one text that stand where the other has different ones."""
     left, right = mine[here][:_LONGEST_GAP], theirs[there][:_LONGEST_GAP]
@@ -84,9 +84,9 @@ def _other_figures(one: Wording, other: Wording) -> bool:
 def _figures(text: Wording) -> dict[tuple[float | None, str], bool]:
     """Each number with its unit, and whether it is in digits: 一 and 三 are as often parts of words."""
     return {
-        (_value(token), unit): token[0].isdigit()
-        for token, unit in pairwise(text.tokens)
-        if token[0] in _NUMBER_STARTS and not unit.isascii()
+        (_value(word), unit): word[0].isdigit()
+        for place, word in text.tokens.words.items()
+        if word[0] in _NUMBER_STARTS and not (unit := "".join(text.tokens[place + 1 : place + 2])).isascii()
     }
 
 

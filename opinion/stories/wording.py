@@ -1,4 +1,4 @@
-"""A text as a row of tokens, and where two such rows agree and differ."""
+"""A text's wording, and where two texts agree and differ."""
 
 import re
 from collections.abc import Iterator
@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from opinion.stories.arrays import run_starts
+from opinion.stories.tokens import Tokens
 from opinion.text.normalise import normalise
 
 RUN = 4  # This many tokens in a row count as shared wording.
-NUMERALS = "〇零一二三四五六七八九十百千"
-_TOKEN = re.compile(rf"[^\W\0-ɏ{NUMERALS}]|[a-zß-ɏ]+|[0-9]+(?:\.[0-9]+|,[0-9]{{3}}(?![0-9]))*|[{NUMERALS}]+")
+_REPEATED = -1  # For the place of a run that a text has more than once.
 _POST_MARKUP = re.compile(r"https?://[!-~]+|@[\w-]{1,30}|#[^#\n]{1,40}#|#[a-z0-9_]+|\[[^\W\d]{1,6}\]")
 
 
@@ -22,18 +23,22 @@ def own_words(body: str) -> str:
 
 class Wording:
     def __init__(self, title: str, body: str) -> None:
-        self.title: list[str] = _TOKEN.findall(normalise(title))
-        self.tokens: list[str] = _TOKEN.findall(own_words(body))
-        codes = np.fromiter(map(hash, self.tokens), np.int64, len(self.tokens))
+        self.text = own_words(body)
+        self.title, self.tokens = Tokens(normalise(title)), Tokens(self.text)
+        codes = self.tokens.codes()
         count = max(len(codes) - RUN + 1, 0)
         runs = codes[:count]
         for step in range(1, RUN):
             runs = runs * 1_000_003 + codes[step : step + count]
-        self.runs, self.places, self.repeats = np.unique(runs, return_index=True, return_counts=True)
+        order = runs.argsort()
+        runs = runs[order]
+        is_first = run_starts(runs)
+        order[:-1][~is_first[1:]] = _REPEATED
+        self.runs, self.places = runs[is_first], order[is_first]  # The distinct runs, sorted, and where each lies.
 
     @cached_property
     def _spaced(self) -> str:
-        return f" {' '.join(self.title)} | {' '.join(self.tokens)} "
+        return f" {' '.join(self.title[:])} | {' '.join(self.tokens[:])} "
 
     def mentions(self, tokens: list[str]) -> int:
         """How often the title and body hold these tokens in a row."""
@@ -44,17 +49,24 @@ class Wording:
 
 
 class Alignment:
+    """Of two texts that have at least one run each."""
+
     def __init__(self, one: Wording, other: Wording) -> None:
-        shared, mine, theirs = np.intersect1d(one.runs, other.runs, assume_unique=True, return_indices=True)
-        self.shared = len(shared)
-        single = (one.repeats[mine] == 1) & (other.repeats[theirs] == 1)
-        self._anchors = np.array([one.places[mine[single]], other.places[theirs[single]]])
-        self._ends = len(one.tokens), len(other.tokens)
+        nearest = other.runs.searchsorted(one.runs).clip(max=len(other.runs) - 1)
+        is_shared = other.runs[nearest] == one.runs
+        mine, theirs = one.places[is_shared], other.places[nearest[is_shared]]
+        self.shared = len(mine)
+        is_single = (mine != _REPEATED) & (theirs != _REPEATED)
+        # The runs that each text has just once tie the two together, as do their starts and their ends.
+        self._mine = np.concatenate([[-RUN], mine[is_single], [len(one.tokens)]])
+        self._theirs = np.concatenate([[-RUN], theirs[is_single], [len(other.tokens)]])
 
     def replacements(self) -> Iterator[tuple[slice, slice]]:
         """Where, between the same wording or at either end, each text has something that the other has not."""
-        order = np.argsort(self._anchors[0])
-        mine, theirs = np.column_stack([(-RUN, -RUN), self._anchors[:, order], self._ends])
-        ranks = np.argsort(np.argsort(theirs))
-        for at in np.flatnonzero((np.diff(mine) > RUN) & (np.diff(theirs) > RUN) & (np.diff(ranks) == 1)).tolist():
+        order = self._mine.argsort()
+        mine, theirs = self._mine[order], self._theirs[order]
+        gaps = np.flatnonzero((np.diff(mine) > RUN) & (np.diff(theirs) > RUN))
+        in_their_order = np.sort(theirs)
+        following = in_their_order[in_their_order.searchsorted(theirs[gaps]) + 1]
+        for at in gaps[following == theirs[gaps + 1]].tolist():  # Otherwise a passage has moved.
             yield slice(int(mine[at]) + RUN, int(mine[at + 1])), slice(int(theirs[at]) + RUN, int(theirs[at + 1]))
