@@ -82,7 +82,7 @@ def replay(store, posts, subjects, rng):
         analyse(store, topic, now)
     return [
         ((alert.time - START) / timedelta(hours=1), posts[int(store.get(DOCUMENTS, alert.document)["id"])].subject)
-        for alert in alerts_since(store, topic.name, START, limit=10_000)
+        for alert in alerts_since(store, topic.name, START)
         if "surge" in alert.reasons
     ]
 

@@ -6,9 +6,8 @@ from datetime import datetime
 from itertools import islice
 
 from opinion.analysis.events import current_rows
-from opinion.analysis.labels import SEVERITIES
 from opinion.analysis.times import moment
-from opinion.store.base import In, Range, Row, Store, Where, batched
+from opinion.store.base import Range, Row, Store, batched
 from opinion.store.schema.analysis import ALERTS
 
 
@@ -32,26 +31,10 @@ class Alert:
     watched: list[str]
 
 
-def alerts_since(
-    store: Store,
-    topic: str,
-    since: datetime,
-    *,
-    severity: str = "low",
-    sections: Collection[str] = (),
-    places: Collection[str] = (),
-    watched: Collection[str] = (),
-    limit: int = 200,
-) -> list[Alert]:
-    """Alerts of at least this severity, newest first, but none of a dismissed event."""
-    filters = {"section": sections, "places": places, "watched": watched}
-    where: Where = {
-        "topic": topic,
-        "time": Range(since.timestamp()),
-        "severity": In(SEVERITIES[SEVERITIES.index(severity) :]),
-        **{name: In(values) for name, values in filters.items() if values},
-    }
-    pages = batched(store.find(ALERTS, where, order=["-time"]), max(limit, 1))
+def alerts_since(store: Store, topic: str, since: datetime, *, limit: int | None = None) -> list[Alert]:
+    """Newest first, but none of a dismissed event."""
+    rows = store.find(ALERTS, {"topic": topic, "time": Range(since.timestamp())}, order=["-time"])
+    pages = batched(rows, limit or 500)
     return list(islice((_alert(row) for page in pages for row in _of_open_events(store, page)), limit))
 
 

@@ -71,11 +71,10 @@ def top_events(
     section: str | None = None,
     place: str | None = None,
     watched: str | None = None,
-    genre: str | None = None,
     dismissed: bool = False,
 ) -> list[Event]:
     """The events under way in a period, best first as of its end."""
-    filters = {"section": section, "places": place, "watched": watched, "genre": genre}
+    filters = {"section": section, "places": place, "watched": watched}
     where = _under_way(topic, since, until) | {name: value for name, value in filters.items() if value}
     if dismissed:
         where["state"] = "dismissed"

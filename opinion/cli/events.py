@@ -15,7 +15,7 @@ from opinion.analysis.times import moment
 from opinion.cli.options import Since, TopicName, Until, period, stored_topic
 from opinion.cli.terminal import printable
 from opinion.config import load_config
-from opinion.model import OpinionError, wall_clock
+from opinion.model import CHINA, OpinionError, wall_clock
 from opinion.store import open_store
 from opinion.store.base import Store
 
@@ -28,6 +28,7 @@ Id = Annotated[str, typer.Argument(metavar="EVENT", help="An event's id, as list
 Json = Annotated[bool, typer.Option("--json", help="Write JSON Lines.")]
 Only = Annotated[str | None, typer.Option(help="Only events with this value.")]
 _WEEK = timedelta(days=7)
+_BEGINNING = datetime(1000, 1, 1, tzinfo=CHINA)
 
 
 @app.callback(invoke_without_command=True)
@@ -51,7 +52,7 @@ def events(
     config, now = load_config(), wall_clock()
     start, end = period(since, until, now)
     end = end or now
-    start = start or (moment(0) if everything else end - _WEEK)
+    start = start or (_BEGINNING if everything else end - _WEEK)
     if place:
         from opinion.analysis.places import full_place_name
 
@@ -62,7 +63,10 @@ def events(
             store, name, start, end, limit=limit, section=section, place=place, watched=watched, dismissed=dismissed
         )
     for event in found:
-        _print(orjson.dumps(event).decode()) if as_json else _print(*_heading(event), "")
+        if as_json:
+            _print_json(event)
+        else:
+            _print(*_heading(event), "")
     if not (found or as_json):
         print(f"No events in this period. Add --all for every date, or run: opinion analyse --topic {name} --all")
 
@@ -74,10 +78,11 @@ def show(id: Id, as_json: Json = False) -> None:
         event = _event(store, id)
         stories = event_stories(store, id, limit=100)
     if as_json:
-        return _print(orjson.dumps(event).decode())
+        _print_json(event)
+        return
+    parts = " + ".join(f"{name} {part:.2f}" for name, part in event.rank.parts.items())
     facts = {
-        "Rank": f"{event.rank.total:.2f} = "
-        + " + ".join(f"{name} {part:.2f}" for name, part in event.rank.parts.items()),
+        "Rank": f"{event.rank.total:.2f} = {parts}",
         "First source": f"{_when(event.first.time)}  {event.first.url or event.first.title}",
         "Timeline": ", ".join(f"{day}: {count}" for day, count in event.timeline.items()),
         "Sites": ", ".join(f"{site}: {count}" for site, count in event.sites.items()),
@@ -90,7 +95,6 @@ def show(id: Id, as_json: Json = False) -> None:
     for row in stories:
         copies = f"  ({row['copies']} copies)" if row["copies"] > 1 else ""
         _print(f"{row['story']}  {_when(moment(row['time']))}  {row['title'] or row['body'][:50]}{copies}")
-    return None
 
 
 @app.command()
@@ -130,9 +134,11 @@ def alerts(topic: TopicName, since: Since = None, as_json: Json = False) -> None
     with open_store(config) as store:
         found = alerts_since(store, stored_topic(store, topic, config), period(since, None, now)[0] or now - _WEEK)
     for alert in found:
-        reasons = "; ".join(f"{kind}: {evidence}" for kind, evidence in alert.reasons.items())
-        lines = f"{alert.event}  {alert.title}", f"  {_when(alert.time)}  {alert.severity}  {reasons}", ""
-        _print(orjson.dumps(alert).decode()) if as_json else _print(*lines)
+        if as_json:
+            _print_json(alert)
+        else:
+            reasons = "; ".join(f"{kind}: {evidence}" for kind, evidence in alert.reasons.items())
+            _print(f"{alert.event}  {alert.title}", f"  {_when(alert.time)}  {alert.severity}  {reasons}", "")
     if not (found or as_json):
         print("No alerts in this period.")
 
@@ -179,3 +185,8 @@ def _when(time: datetime) -> str:
 
 def _print(*lines: str) -> None:
     print("\n".join(map(printable, lines)))
+
+
+def _print_json(value: object) -> None:
+    """In UTF-8, whatever the console uses."""
+    typer.echo(printable(orjson.dumps(value).decode()).encode())

@@ -1,17 +1,17 @@
 """`opinion subscription`: who is sent what."""
 
-from datetime import datetime
 from typing import Annotated, Any
 
 import typer
 
+from opinion.analysis.times import moment
 from opinion.config import load_config
 from opinion.delivery import subscribers
 from opinion.delivery.dispatch import deliver, send_test
 from opinion.delivery.outbox import recent_messages
 from opinion.delivery.subscription import CHANNELS, Subscription, parse_subscription
 from opinion.delivery.timetable import local_time
-from opinion.model import CHINA, wall_clock
+from opinion.model import wall_clock
 from opinion.store import open_store
 
 app = typer.Typer(help="Manage who is sent what.", no_args_is_help=True)
@@ -128,7 +128,7 @@ def _given(context: typer.Context) -> dict[str, Any]:
 
 
 def _when(seconds: float, zone: str) -> str:
-    return local_time(datetime.fromtimestamp(seconds, CHINA), zone)
+    return local_time(moment(seconds), zone)
 
 
 def _describe(each: Subscription) -> str:

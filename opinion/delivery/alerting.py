@@ -6,6 +6,7 @@ from datetime import datetime
 
 from opinion.analysis.alerts import Alert, alerts_since
 from opinion.analysis.labels import SEVERITIES, label
+from opinion.analysis.times import HOUR, moment
 from opinion.config import Config
 from opinion.delivery.entries import facts, headline
 from opinion.delivery.links import page_url, source_url
@@ -14,10 +15,9 @@ from opinion.delivery.outbox import enqueue, on_its_way, received
 from opinion.delivery.subscription import Subscription
 from opinion.delivery.timetable import local_time
 from opinion.delivery.wording import say
-from opinion.model import CHINA
 from opinion.store.base import Store
 
-_OVERLAP = 3600  # An alert is stored some time after the moment that it bears.
+_OVERLAP = HOUR  # An alert is stored some time after the time that it shows.
 _SERIOUS = SEVERITIES[-1]
 
 
@@ -26,9 +26,9 @@ def alerts_owed(store: Store, subscriptions: Sequence[Subscription], now: dateti
     listening = [subscription for subscription in subscriptions if subscription.alerts and subscription.confirmed]
     if not listening:
         return {}
-    since = datetime.fromtimestamp(min(map(_start, listening)), CHINA)
+    since = moment(min(map(_start, listening)))
     topics = {topic for subscription in listening for topic in subscription.topics}
-    raised = {topic: alerts_since(store, topic, since, limit=1_000_000) for topic in topics}
+    raised = {topic: alerts_since(store, topic, since) for topic in topics}
     owed = {}
     for subscription in listening:
         lowest = SEVERITIES.index(_SERIOUS if subscription.is_quiet(now) else subscription.severity)

@@ -7,16 +7,16 @@ from datetime import datetime
 from typing import NamedTuple
 
 from opinion.analysis.events import current_rows
+from opinion.analysis.times import DAY, HOUR
 from opinion.delivery.outbox import on_its_way, received
 from opinion.delivery.subscription import Subscription
 from opinion.store.base import In, Range, Row, Store, Where, batched
 from opinion.store.schema.documents import DOCUMENTS
 
 WEIGHED = 20_000  # Documents of a topic that one digest chooses among, so that a large import holds no alert up.
-_DAY = 86_400
-_OVERLAP = 3600  # A document is stored a little after it is first seen.
-_CARRIED = 7 * _DAY  # How long a story that found no room goes on competing for a place.
-_ANALYSED = 365 * _DAY  # Older documents are archives: the analysis leaves them pending.
+_OVERLAP = HOUR  # A document is stored a little after it is first seen.
+_CARRIED = 7 * DAY  # How long a story that found no room goes on competing for a place.
+_ANALYSED = 365 * DAY  # Older documents are archives: the analysis leaves them pending.
 _FIELDS = ("story", "event", "first_seen", "time", "pending", "rank")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from opinion.analysis.events import Event, get_events
+from opinion.analysis.times import moment
 from opinion.config import Config
 from opinion.delivery.backlog import WEIGHED, Backlog, read_backlog
 from opinion.delivery.entries import (
@@ -22,7 +23,6 @@ from opinion.delivery.subscribers import topic_titles
 from opinion.delivery.subscription import Subscription
 from opinion.delivery.timetable import local_time
 from opinion.delivery.wording import listing, say, sentences
-from opinion.model import CHINA
 from opinion.store.base import Row, Store
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.topics import current_topic
@@ -104,7 +104,7 @@ def _entries(config: Config, topic: Topic, subscription: Subscription, matter: _
 
 def _intro(subscription: Subscription, backlog: Backlog, matters: list[_Matter], failing: int) -> list[str]:
     language = subscription.language
-    since = local_time(datetime.fromtimestamp(subscription.last_digest, CHINA), subscription.zone)
+    since = local_time(moment(subscription.last_digest), subscription.zone)
     new, stories = sum(matter.new for matter in matters), sum(len(matter.stories) for matter in matters)
     counts = {"since": since, "new": new, "continuing": len(matters) - new, "stories": stories}
     notes = {

@@ -2,12 +2,12 @@
 
 from datetime import datetime, timedelta
 
+from opinion.analysis.times import moment
 from opinion.config import Config
 from opinion.delivery.links import source_url
 from opinion.delivery.message import Entry, one_line, opening
 from opinion.delivery.timetable import local_time
 from opinion.delivery.wording import say
-from opinion.model import CHINA
 from opinion.sources.health import source_health
 from opinion.store.base import Row, Store
 from opinion.topics.topic import Topic
@@ -37,7 +37,7 @@ def facts(*items: str | None) -> str:
 
 
 def document_entry(config: Config, row: Row, language: str, zone: str) -> Entry:
-    published = local_time(datetime.fromtimestamp(row["time"], CHINA), zone) if row.get("published") else None
+    published = local_time(moment(row["time"]), zone) if row.get("published") else None
     reprints = (row.get("copies") or 1) - 1
     return Entry(
         headline(row.get("title"), row["body"]),

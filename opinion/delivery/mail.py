@@ -38,7 +38,7 @@ def compose(message: Message, sender: str, to: str, unsubscribe: str, name: str,
     mail = EmailMessage(SMTP)
     mail["Subject"] = one_line(message.subject).replace("=?", "= ?")  # Else it is decoded as an encoded word.
     mail["From"], mail["To"], mail["Date"] = sender, to, format_datetime(now)
-    mail["Message-ID"] = f"<{name}@{parseaddr(sender)[1].partition('@')[2]}>"
+    mail["Message-ID"] = f"<{name}@{_domain_of(sender)}>"
     mail["Auto-Submitted"] = "auto-generated"
     mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     footer = f"\n\n-- \n{say(message.language, 'unsubscribe')}: {unsubscribe}\n"
@@ -60,7 +60,7 @@ class Mailer:
         unsubscribe = page_url(self._config, "unsubscribe", subscription.unsubscribe_token)
         content = compose(message, sender, subscription.address, unsubscribe, name, now)
         try:
-            server = self._server or self._connect()
+            server = self._server or self._connect(_domain_of(sender))
             server.sendmail(parseaddr(sender)[1], [subscription.address], content)
         except (OSError, UnicodeError) as error:  # All errors of smtplib and ssl, and a malformed host name.
             self.close()
@@ -81,7 +81,8 @@ class Mailer:
             raise _misconfigured("The sender is not a mail address. Set OPINION_MAIL_FROM.")
         return one_line(sender)
 
-    def _connect(self) -> smtplib.SMTP:
+    def _connect(self, own_name: str) -> smtplib.SMTP:
+        """smtplib would greet with this machine's name, which may be Chinese, and is nobody's business."""
         setting = self._config.get
         host, port = setting("OPINION_SMTP_HOST") or "", setting("OPINION_SMTP_PORT") or "465"
         if not (port.isdecimal() and int(port) < 65536):
@@ -99,7 +100,7 @@ class Mailer:
         except OSError as error:
             raise _misconfigured(f"OPINION_SMTP_CA_FILE cannot be read ({error}). Name a PEM file.") from None
         connect = partial(smtplib.SMTP_SSL, context=context) if security == "tls" else smtplib.SMTP
-        self._server = connect(host, int(port), timeout=TIMEOUT)
+        self._server = connect(host, int(port), local_hostname=own_name, timeout=TIMEOUT)
         if security == "starttls":
             self._server.starttls(context=context)
         if password:
@@ -128,6 +129,10 @@ class Mailer:
             " Check OPINION_SMTP_HOST, _PORT and _SECURITY.",
             outage=True,
         )
+
+
+def _domain_of(sender: str) -> str:
+    return parseaddr(sender)[1].partition("@")[2]
 
 
 def _misconfigured(cause: str) -> SendFailed:

@@ -66,7 +66,8 @@ def send_due(
             route = "mail" if subscription.channel == "mail" else subscription.address
             failure = outages.get(route)
             try:
-                result.sent += failure is None and _send_parts(store, courier, subscription, row, lease, clock)
+                if not failure and _send_parts(store, courier, subscription, row, lease, clock):
+                    result.sent += 1
             except SendFailed as error:
                 failure = error
                 logger.warning("A %s for subscription %s was not sent: %s", row["kind"], subscription.key, error)

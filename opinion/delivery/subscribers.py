@@ -22,6 +22,7 @@ from opinion.store.topics import current_topic
 from opinion.text.normalise import normalise
 
 _CONFIRM_WITHIN = timedelta(days=7)
+_MOST_UNCONFIRMED = 5
 _FIRST_DIGEST_REACH = timedelta(days=1)
 
 
@@ -46,7 +47,8 @@ def subscribe(
     choices = _resolved(store, config, subscription).choices()
     if subscription.channel != "mail":
         robot_url(config, subscription.address)
-    same = next((old for old in list_subscriptions(store, {"active": True}) if old.choices() == choices), None)
+    active = list_subscriptions(store, {"active": True})
+    same = next((old for old in active if old.choices() == choices), None)
     if same and same.confirmed:
         return same
     saved = same or Subscription(
@@ -57,13 +59,15 @@ def subscribe(
         unsubscribe_token=secrets.token_urlsafe(24),
     )
     if confirmed or saved.channel != "mail":
-        saved = started(saved, now)
-    else:
-        saved = saved.model_copy(update={"confirm_by": (now + _CONFIRM_WITHIN).timestamp()})
-        request = _confirmation(store, config, saved)
-    store.put(SUBSCRIPTIONS, [saved.model_dump(mode="json")])
-    if not saved.confirmed:
-        enqueue(store, saved, request, f"{now:%F %H}", now, urgent=True)
+        return _save(store, started(saved, now))
+    asked = [old for old in active if old.address == saved.address and not old.confirmed and old is not same]
+    if sum(old.confirm_by > now.timestamp() for old in asked) >= _MOST_UNCONFIRMED:
+        raise OpinionError(
+            f"This address has {_MOST_UNCONFIRMED} subscriptions that await confirmation. Confirm one first."
+        )
+    request = _confirmation(store, config, saved)
+    saved = _save(store, saved.model_copy(update={"confirm_by": (now + _CONFIRM_WITHIN).timestamp()}))
+    enqueue(store, saved, request, f"{now:%Y-%m-%d %H}", now, urgent=True)
     return saved
 
 
@@ -113,6 +117,11 @@ def change_subscription(
 def topic_titles(store: Store, config: Config, subscription: Subscription) -> str:
     titles = [topic_title(current_topic(store, name, config), subscription.language) for name in subscription.topics]
     return one_line(listing(subscription.language, titles), 60)
+
+
+def _save(store: Store, subscription: Subscription) -> Subscription:
+    store.put(SUBSCRIPTIONS, [subscription.model_dump(mode="json")])
+    return subscription
 
 
 def _start(subscription: Subscription, now: datetime) -> Row:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import zip_longest
 
+from opinion.addresses import is_private
 from opinion.analysis.events import top_events
 from opinion.config import Config
 from opinion.delivery.entries import document_entry, facts, headline, topic_title
@@ -16,7 +17,7 @@ from opinion.model import OpinionError
 from opinion.store.base import Store
 from opinion.store.search import search
 from opinion.store.topics import current_topic, enabled_topics, topic_names
-from opinion.urls import web_url
+from opinion.urls import host_of, web_url
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +27,7 @@ _ENTRIES = 5
 _DAYS = 3
 _LATEST = ("latest", "news", "最新", "最新消息", "热点", "今日")
 _HELP = ("", "help", "?", "？", "帮助")
+_INTRANET_ENDINGS = (".local", ".internal", ".lan", ".corp", ".home.arpa")
 _lookups = ThreadPoolExecutor(4, "wechat")
 
 
@@ -59,9 +61,6 @@ def _reply(store: Store, config: Config, words: str, language: str, now: datetim
     return chat_text(replace(fitting, subject=subject))
 
 
-# Anyone can follow an account, so it shows only what has a public address: no imported text without one.
-
-
 def _latest(store: Store, topic: str, language: str, now: datetime) -> list[Entry]:
     return [
         Entry(
@@ -71,10 +70,17 @@ def _latest(store: Store, topic: str, language: str, now: datetime) -> list[Entr
             facts(event.lead.site, say(language, "spread", documents=event.documents, sites=len(event.sites))),
         )
         for event in top_events(store, topic, now - timedelta(days=_DAYS), now, limit=2 * _ENTRIES)
-        if (url := web_url(event.lead.url or ""))
+        if (url := _public_url(event.lead.url))
     ]
 
 
 def _matching(store: Store, config: Config, topic: str, words: str, language: str) -> list[Entry]:
     rows = search(store, topic, words, limit=2 * _ENTRIES).rows
-    return [document_entry(config, row, language, "Asia/Shanghai") for row in rows if web_url(row.get("url") or "")]
+    return [document_entry(config, row, language, "Asia/Shanghai") for row in rows if _public_url(row.get("url"))]
+
+
+def _public_url(url: str | None) -> str | None:
+    """Anyone can follow an account, so it shows no imported text without an address, and no intranet page."""
+    address = web_url(url or "")
+    host = host_of(address or "")
+    return address if "." in host and not is_private(host) and not host.endswith(_INTRANET_ENDINGS) else None

@@ -35,14 +35,14 @@ def test_routine_notices_and_old_news_raise_nothing(desk):
     assert desk.analyse().alerts == 0
 
 
-def test_alerts_are_filtered_by_severity_and_region(backend, desk):
+def test_alerts_carry_the_severity_and_region_that_subscribers_choose_by(backend, desk):
     desk.add("school", SCHOOL[0])
     desk.add("recall", SALMON[0])
     desk.analyse()
     assert {alert.severity for alert in desk.alerts()} == {"medium", "high"}
-    assert [alert.title for alert in desk.alerts(severity="high")] == [SCHOOL[0][0]]
-    assert [alert.title for alert in desk.alerts(places=["浙江省", "云南省"])] == [SCHOOL[0][0]]
-    assert desk.alerts(sections=["none"]) == []
+    assert [alert.title for alert in desk.alerts() if alert.severity == "high"] == [SCHOOL[0][0]]
+    assert [alert.title for alert in desk.alerts() if "浙江省" in alert.places] == [SCHOOL[0][0]]
+    assert len(desk.alerts(limit=1)) == 1
 
 
 def test_reaching_a_top_site_alerts_once(desk):
@@ -59,7 +59,7 @@ def test_a_watchlist_name_alerts_once_an_event(desk, config):
     for number, text in enumerate(HONEY):
         desk.add(f"n{number}", text)
         desk.analyse()
-    [alert] = desk.alerts(watched=["蜂语堂"])
+    [alert] = [alert for alert in desk.alerts() if "蜂语堂" in alert.watched]
     assert (alert.reasons, alert.severity) == ({"watchlist": "蜂语堂"}, "medium")
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -19,7 +20,8 @@ def test_an_analysts_round_on_the_command_line(opinion, desk):
     assert "Analysed 1 documents" in opinion("analyse", *TOPIC, "--all").stdout
     listing = opinion("events", *TOPIC, "--all").stdout
     assert (HONEY[0][0] in listing, "\x1b" in listing) == (True, False)
-    [event] = map(json.loads, opinion("events", *TOPIC, "--place", "杭州", "--json").stdout.splitlines())
+    as_json = opinion("events", *TOPIC, "--place", "杭州", "--json", env=os.environ | {"PYTHONIOENCODING": "gbk"})
+    [event] = map(json.loads, as_json.stdout.splitlines())
     shown, story = opinion("events", "show", event["id"]).stdout, desk.rows()["b"]["story"]
     assert all(text in shown for text in ("= time", "https://paper.example/a", "淳安县", story))
     assert "31名学生食物中毒" in opinion("events", "alerts", *TOPIC).stdout

@@ -39,7 +39,7 @@ def test_news_and_posts_form_events_that_say_what_happened(backend, desk):
     assert event.section in [section.name for section in desk.topic.sections]
     assert [row["id"] for row in event_stories(desk.store, event.id)] == ["post", "school", "cause"]
     assert [each.id for each in desk.events(place="杭州市")] == [event.id]
-    assert len(desk.events(genre="inspection")) == 2
+    assert [each.genre for each in desk.events()].count("inspection") == 2
 
 
 def test_an_event_keeps_its_id_and_name_as_it_grows(desk):

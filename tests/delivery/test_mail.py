@@ -123,3 +123,18 @@ def test_a_refused_login_is_tried_once_a_round(desk, smtp):
         desk.subscribe("mail", f"reader{number}@example.org")
     assert desk.deliver().failed == 5
     assert smtp.logins == 2  # PLAIN, then LOGIN.
+
+
+def test_mail_leaves_a_machine_with_a_chinese_name(desk, smtp, monkeypatch):
+    monkeypatch.setattr("socket.getfqdn", lambda *_: "张三的电脑.lan")
+    send_test(desk.store, desk.config, desk.subscribe(*READER, confirmed=True).key, desk.now)
+    assert len(smtp.mails) == 1
+
+
+def test_a_mailbox_is_not_flooded_with_requests_to_confirm(desk, smtp):
+    for hour in range(5):
+        desk.subscribe(*READER, times=f"{hour}:00")
+    with pytest.raises(OpinionError, match="5 subscriptions that await confirmation"):
+        desk.subscribe(*READER, times="9:00")
+    desk.now += timedelta(days=8)
+    assert not desk.subscribe(*READER, times="9:00").confirmed

@@ -19,13 +19,17 @@ MAIL = {"channel": "mail", "address": "li@example.org", "topics": "food_safety"}
     [
         *((typed, "08:00") for typed in ("8", "8:00", "08：00", "８:００", "8点", "8 AM", "08:00:00", " 8.00 ")),
         *(("5:30pm", "17:30"), ("17点30分", "17:30"), ("12am", "00:00"), ("12 pm", "12:00"), ("24:00", "00:00")),
+        *(("早上8点半", "08:30"), ("下午5点", "17:00"), ("下午 17:30", "17:30"), ("中午1点整", "13:00")),
+        *(("上午12点", "12:00"), ("晚上12点", "00:00"), ("凌晨12:30", "00:30")),
     ],
 )
 def test_times_as_people_type_them(typed, time):
     assert read_time(typed) == time
 
 
-@pytest.mark.parametrize("typed", ["22:00-7:00", "22:00 ~ 07:00", "22点至7点", "10pm to 7am", "22：00—07：00"])
+@pytest.mark.parametrize(
+    "typed", ["22:00-7:00", "22:00 ~ 07:00", "22点至7点", "10pm to 7am", "22：00—07：00", "晚10点到早7点"]
+)
 def test_quiet_hours_cross_midnight(typed):
     hours = read_hours(typed)
     assert [within(hours, time) for time in ("21:59", "22:00", "00:00", "06:59", "07:00")] == [0, 1, 1, 1, 0]
@@ -51,7 +55,7 @@ def test_a_form_is_read_in_one_spelling():
         ({"address": "li@example.org, wu@example.org"}, "not a mail address"),
         ({"channel": "sms"}, "channel"),
         ({"topics": ""}, "topics: choose at least one"),
-        ({"times": "25:00"}, "not a time of day"),
+        *(({"times": typed}, "not a time of day") for typed in ("25:00", "24:30", "13am", "上午20点", "8:60")),
         ({"zone": "Beijing"}, "Asia/Shanghai"),
         ({"quiet": "22:00"}, "span of hours"),
         ({"quiet": "22:00-09:00"}, "within the quiet hours"),

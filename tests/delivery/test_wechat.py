@@ -14,7 +14,7 @@ from opinion.config import Config
 from opinion.delivery import wechat_replies
 from opinion.delivery.wechat import answer
 from opinion.delivery.wechat_cipher import SafeMode
-from tests.delivery.desk import HOSTILE, POISONING, START, TOPIC
+from tests.delivery.desk import HOSTILE, POISONING, START, TOPIC, unrelated_text
 
 TOKEN, APP_ID, KEY = "synthetictoken", "wx0123456789abcdef", bytes(range(32))
 AES_KEY = base64.b64encode(KEY).decode()[:43]
@@ -73,6 +73,8 @@ def test_latest_and_keywords_answer_from_public_stories(account):
     assert "没有收录" in ask(account, "最新")
     account.publish(*POISONING)
     account.publish("内部通报", "亚硝酸盐专项检查的内部安排，不对外公开。", url=None)
+    for url in ("http://10.0.0.8/a", "http://oa/a", "http://oa.corp/a", "http://[fd00::8]/a"):
+        account.publish(f"内部通知 {url}", f"亚硝酸盐{unrelated_text(url)}", url=url)
     reply = fromstring(post(account, xml(Content=" Latest ")).body)
     assert (reply.findtext("ToUserName"), reply.findtext("FromUserName")) == ("follower", "gh_desk")
     for text in (reply.findtext("Content"), ask(account, "亚硝酸盐")):

@@ -3,6 +3,8 @@ import re
 import time
 
 from opinion.delivery.subscribers import list_subscriptions
+from opinion.ingest import ingest
+from opinion.model import Document, wall_clock
 from tests.delivery.services import body_of
 from tests.web.office import TOPIC, html, text_of
 
@@ -39,6 +41,8 @@ def test_a_mistake_keeps_what_was_typed(office):
     assert "25:00" in text_of(page.css("[role=alert]"))[0]
     assert page.css("[name=address]::attr(value)").get() == FORM["address"]
     assert page.css("[name=topics][checked]::attr(value)").getall() == ["campus"]
+    page = office.submit("/subscriptions", 400, channel="mail", address=FORM["address"], times="25:00")
+    assert not page.css("[checked]")
 
 
 def test_a_robot_is_tested_changed_previewed_and_removed(office, web):
@@ -61,6 +65,8 @@ def test_a_robot_is_tested_changed_previewed_and_removed(office, web):
 def test_the_wechat_callback_needs_no_login(office):
     office.log_in_as("admin")
     office.restart(OPINION_WECHAT_TOKEN="synthetic")
+    public = Document(TOPIC, "鲈鱼检出孔雀石绿。", wall_clock(), "公开的报道", "https://news.example.org/1")
+    ingest(office.store, office.topic, [public], wall_clock(), keep_all=True)
     query = {"timestamp": str(int(time.time())), "nonce": "7"}
     query["signature"] = hashlib.sha1("".join(sorted([*query.values(), "synthetic"])).encode()).hexdigest()
     assert office.client.get("/wechat", query_string=query | {"echostr": "hello"}).text == "hello"
@@ -72,4 +78,4 @@ def test_the_wechat_callback_needs_no_login(office):
         "Content": "孔雀石绿",
     }
     message = "<xml>" + "".join(f"<{name}>{value}</{name}>" for name, value in fields.items()) + "</xml>"
-    assert "澄湾水产" in office.client.post("/wechat", query_string=query, data=message, content_type="text/xml").text
+    assert "公开的报道" in office.client.post("/wechat", query_string=query, data=message, content_type="text/xml").text
