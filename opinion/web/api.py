@@ -24,6 +24,7 @@ blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
 MOST_PER_PAGE = 200
 MOST_DAYS = 366
+MOST_JSON_BYTES = 500  # Too few to nest deeper than the parser can go.
 _DOCUMENT_FIELDS = (
     *("key", "id", "url", "title", "body", "published", "site", "source", "kind", "reposts", "comments", "likes"),
     *("story", "copies", "event", "section", "sentiment", "genre", "places", "watched"),
@@ -35,15 +36,12 @@ _HEALTH_FIELDS = ("name", "state", "trouble", "detail", "records", "newest", "ch
 @blueprint.get("/")
 def index() -> Response:
     """This list."""
-    rules = (rule for rule in current_app.url_map.iter_rules() if rule.endpoint.startswith("api."))
-    return _json(
-        endpoints={
-            f"{'POST' if 'POST' in (rule.methods or ()) else 'GET'} {rule}": current_app.view_functions[
-                rule.endpoint
-            ].__doc__
-            for rule in rules
-        }
-    )
+    endpoints = {}
+    for rule in current_app.url_map.iter_rules():
+        if rule.endpoint.startswith("api."):
+            method = "POST" if "POST" in (rule.methods or ()) else "GET"
+            endpoints[f"{method} {rule}"] = current_app.view_functions[rule.endpoint].__doc__
+    return _json(endpoints=endpoints)
 
 
 @blueprint.get("/topics")
@@ -78,7 +76,7 @@ def document(key: str) -> Response:
 @blueprint.post("/documents/<key>/mark")
 def mark(key: str) -> Response:
     """Mark a document: {"relevant": true} or {"relevant": false}."""
-    body = request.get_json(silent=True)
+    body = request.get_json(silent=True) if len(request.data) <= MOST_JSON_BYTES else None
     if not isinstance(body, dict) or not isinstance(body.get("relevant"), bool):
         abort(400, 'Send {"relevant": true} or {"relevant": false}.')
     apply_mark(key, body["relevant"])

@@ -1,5 +1,6 @@
 """The Flask application: its routes, what its templates can call, and how it reports faults."""
 
+import mimetypes
 import secrets
 from collections.abc import Callable
 from datetime import timedelta
@@ -14,13 +15,14 @@ from opinion.config import Config
 from opinion.frontier.base import Frontier
 from opinion.model import Clock, OpinionError, Outage
 from opinion.store.base import Store
-from opinion.web import guards, templating
+from opinion.web import guards, limits, templating
 from opinion.web.exposure import Exposure
 from opinion.web.language import _, remember_language
 from opinion.web.visit import Visit, visit
 
-MOST_BODY_BYTES = 5 * 2**20
 SESSION_LIFETIME = timedelta(days=30)
+# On Windows the registry may name other types, and browsers would then refuse the files.
+STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 TOPIC_PAGES = (
     "today",
     "stories",
@@ -38,10 +40,11 @@ TOPIC_PAGES = (
 def create_app(
     config: Config, store: Store, frontier: Callable[[], Frontier], exposure: Exposure, clock: Clock
 ) -> Flask:
+    for suffix, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Flask("opinion.web")
     app.secret_key = _secret_key(config)
     app.config.update(
-        MAX_CONTENT_LENGTH=MOST_BODY_BYTES,
         PERMANENT_SESSION_LIFETIME=SESSION_LIFETIME,
         SEND_FILE_MAX_AGE_DEFAULT=600,
         SESSION_COOKIE_NAME=f"opinion_{store.identity[:8]}",  # Browsers share cookies between the ports of a host.
@@ -54,7 +57,10 @@ def create_app(
     @app.before_request
     def begin() -> None:
         g.visit = Visit(config, store, frontier, exposure, clock())
+        limits.limit_request()
         guards.guard()
+        if request.blueprint != guards.OPEN_BLUEPRINT:
+            limits.limit_fields()
         remember_language()
         if visit.account and request.blueprint == "today" and session.get("topic") != visit.topic_name:
             session["topic"] = visit.topic_name
@@ -74,9 +80,9 @@ def _secret_key(config: Config) -> str:
         return given
     file = config.writable_home() / "website.key"
     file.touch(mode=0o600)
-    if not file.read_text():
-        file.write_text(secrets.token_urlsafe(32))
-    return file.read_text()
+    if not file.read_bytes():
+        file.write_text(secrets.token_urlsafe(32), "ascii")
+    return file.read_text("ascii")
 
 
 def _keep_topic(endpoint: str, values: dict[str, Any]) -> None:
@@ -92,7 +98,7 @@ def _fault(error: OpinionError) -> ResponseReturnValue:
 def _refusal(error: HTTPException) -> ResponseReturnValue:
     plain = {
         404: _("There is nothing at this address. It may have been removed, or have expired."),
-        413: _("That is more than {n} MB. Send something smaller.", n=MOST_BODY_BYTES // 2**20),
+        413: limits.too_large(),
         500: _("This is a fault in opinion. The server's log has the details."),
     }
     status, is_stock = error.code or 500, error.description == type(error).description

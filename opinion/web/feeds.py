@@ -1,11 +1,10 @@
 """An Atom feed for each topic and each search."""
 
 import re
-from datetime import datetime
 
 from flask import Blueprint, Response, render_template, request, url_for
 
-from opinion.model import CHINA
+from opinion.analysis.times import moment
 from opinion.web.stories import asked, find_stories
 from opinion.web.visit import visit
 
@@ -25,7 +24,7 @@ def stories() -> Response:
         home=(visit.config.get("OPINION_PUBLIC_URL") or request.host_url).rstrip("/"),
         page=url_for("stories.search", **asked()),
         updated=max((row["first_seen"] for row in rows), default=0),
-        iso=lambda seconds: datetime.fromtimestamp(seconds, CHINA).isoformat(timespec="seconds"),
+        iso=lambda seconds: moment(seconds).isoformat(timespec="seconds"),
     )
     response = Response(_NOT_XML.sub("", feed), mimetype="application/atom+xml")
     response.add_etag()

@@ -16,8 +16,9 @@ from opinion.frontier import open_frontier
 from opinion.model import OpinionError, wall_clock
 from opinion.store import open_store
 from opinion.web.accounts import any_account
-from opinion.web.app import MOST_BODY_BYTES, create_app
+from opinion.web.app import create_app
 from opinion.web.exposure import Exposure, read_exposure
+from opinion.web.limits import MOST_UPLOAD_BYTES
 
 THREADS = 8
 
@@ -46,7 +47,7 @@ class Website:
                 sockets=[listener],
                 threads=THREADS,
                 ident="opinion",
-                max_request_body_size=2 * MOST_BODY_BYTES,  # Up to here the application words the refusal.
+                max_request_body_size=2 * MOST_UPLOAD_BYTES,  # Up to here the application words the refusal.
                 clear_untrusted_proxy_headers=False,  # They grant nothing, but they give a proxy away.
             )
             opened.callback(wasyncore.close_all, self._connections)

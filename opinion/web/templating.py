@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from flask import Flask, request
 from markupsafe import Markup, escape
 
-from opinion.analysis import labels
+from opinion.analysis import labels, times
 from opinion.model import CHINA
 from opinion.urls import web_url
 from opinion.web.forms import typed
@@ -23,20 +23,8 @@ def install(app: Flask) -> None:
     app.jinja_env.globals["visit"] = visit
     for function in (_, language, typed, form_token, feed_key, may, this_page, topic_title):
         app.add_template_global(function)
-    for formatter in (
-        when,
-        stamp,
-        label,
-        labelled,
-        term_name,
-        spellings,
-        outside,
-        number,
-        with_code,
-        marked,
-        excerpt,
-        paragraphs,
-    ):
+    of_values = (when, stamp, label, labelled, term_name, spellings, outside, number)
+    for formatter in (*of_values, with_code, marked, excerpt, paragraphs):
         app.add_template_filter(formatter)
 
 
@@ -110,4 +98,4 @@ def _moment(moment: datetime | float | str) -> datetime:
     """Rows hold times as epoch seconds or ISO text."""
     if isinstance(moment, str):
         moment = datetime.fromisoformat(moment)
-    return moment.astimezone(CHINA) if isinstance(moment, datetime) else datetime.fromtimestamp(moment, CHINA)
+    return moment.astimezone(CHINA) if isinstance(moment, datetime) else times.moment(moment)

@@ -148,7 +148,7 @@ def test_a_topic_is_created_from_an_uploaded_table(empty_office):
         return empty_office.submit("/topic/new", status, name="batteries", keywords="", terms=terms)
 
     assert "电池词表.CSV" in error_on(upload("术语,权重\n热失控,很高\n".encode(), 400))
-    assert "more than 5 MB" in error_on(upload(b" " * 6_000_000, 413))
+    assert "A file may have 5 MB" in error_on(upload(b" " * 6_000_000, 413))
     upload("术语,同义词\n热失控,电池自燃\n".encode("gbk"), 200)
     assert current_topic(empty_office.store, "batteries", empty_office.config).labels_of("热失控") == (
         "热失控",
