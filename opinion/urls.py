@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote_to_bytes
 from ada_url import URL
 
 if TYPE_CHECKING:
-    from tldextract import TLDExtract
+    from publicsuffixlist import PublicSuffixList
 
 _TRACKING = re.compile(
     r"(?:utm_\w+|spm|spm_id_from|scm|fbclid|gclid|msclkid|mc_[ce]id|share_(?:token|source|from)|isappinstalled|wfr"
@@ -59,14 +59,12 @@ def host_of(url: str) -> str:
 @lru_cache(maxsize=50_000)
 def domain_of(host: str) -> str:
     """The registered domain: sina.com.cn for news.sina.com.cn."""
-    parts = _suffixes().extract_str(host)
-    if parts.suffix:
-        return parts.top_domain_under_public_suffix or host
-    return host if parts.ipv4 or parts.ipv6 else ".".join(host.split(".")[-2:])
+    is_address = host.startswith("[") or host.rpartition(".")[2].isdigit()
+    return host if is_address else _suffixes().privatesuffix(host) or host
 
 
 @cache
-def _suffixes() -> "TLDExtract":
-    from tldextract import TLDExtract
+def _suffixes() -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList
 
-    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+    return PublicSuffixList()

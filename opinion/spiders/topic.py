@@ -7,7 +7,7 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.http import Response, TextResponse
-from scrapy.settings import SETTINGS_PRIORITIES
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from w3lib.encoding import http_content_type_encoding
 
 from opinion.crawling.options import read_options
@@ -18,6 +18,11 @@ from opinion.crawling.visits import visit_of
 from opinion.extraction.page import parse_page
 from opinion.model import OpinionError
 from opinion.scoring.leads import Lead
+
+_HEAVY_COMPONENTS = (
+    ("REMOTE_CONTROL_ENABLED", "EXTENSIONS", "scrapy.extensions.remote_control.RemoteControl"),
+    ("COOKIES_ENABLED", "DOWNLOADER_MIDDLEWARES", "scrapy.downloadermiddlewares.cookies.CookiesMiddleware"),
+)
 
 
 class TopicSpider(Spider):
@@ -43,6 +48,7 @@ class TopicSpider(Spider):
         settings.setdict({"DOWNLOAD_DELAY": 0, "ROBOTSTXT_OBEY": False}, "cmdline")
         if spider._lane() and settings.getpriority("COOKIES_ENABLED") == SETTINGS_PRIORITIES["project"]:
             settings.set("COOKIES_ENABLED", True, "spider")  # As the author of a spider expects.
+        _leave_out_unused(settings)
         if settings.get("LOG_FILE"):
             settings.set("LOG_LEVEL", "INFO", "spider")
         return spider
@@ -65,6 +71,13 @@ class TopicSpider(Spider):
             return
         charset = http_content_type_encoding((response.headers.get("Content-Type") or b"").decode("latin-1"))
         yield from read_page(self.run, parse_page(response.body, response.url, charset, self.run.clock()), lead)
+
+
+def _leave_out_unused(settings: BaseSettings) -> None:
+    """Scrapy imports a component before it asks if that is enabled, and these bring large libraries with them."""
+    for switch, components, path in _HEAVY_COMPONENTS:
+        if not settings.getbool(switch):
+            settings[components][path] = None
 
 
 def _refusal(crawler: Crawler, error: OpinionError) -> Callable[[], None]:
