@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from benchmarks.common import print_table
-from opinion.frontier.base import Offer, Pace, State
+from opinion.frontier.base import Offer, Pace, Settlement, State
 from opinion.frontier.redis import RedisFrontier
 from opinion.frontier.sqlite import SqliteFrontier
 from opinion.scoring.leads import Lead
@@ -40,7 +40,7 @@ def median_times(frontier, rng):
         granted = frontier.lease("t", "w", 1, 600, Pace(1, 30)).granted
         admits.append(admitted - began)
         leases.append(time.perf_counter() - admitted)
-        frontier.settle("t", granted[0], State.DONE)
+        frontier.settle("t", [Settlement(granted[0], State.DONE)])
     return [round(statistics.median(times) * 1e6) for times in (admits, leases)]
 
 

@@ -15,7 +15,7 @@ from opinion.config import load_config
 from opinion.frontier import open_frontier
 from opinion.frontier.base import Offer, State
 from opinion.model import wall_clock
-from opinion.scoring.leads import Lead, url_key
+from opinion.scoring.leads import Lead, frontier_key
 from tests.crawl.web import Web, article, headline, listing
 from tests.servers import Mongo, Redis, wait_until
 
@@ -41,7 +41,9 @@ def measure(home, web):
     with open_frontier(load_config()) as frontier:
         for start in range(0, WAITING, 5000):
             urls = [f"{web.address}/old/{n}" for n in range(start, start + 5000)]
-            frontier.admit("food_safety", "", [Offer(url_key(u), "127.0.0.1", 1, 1, Lead(u).packed()) for u in urls])
+            frontier.admit(
+                "food_safety", "", [Offer(frontier_key(u), "127.0.0.1", 1, 1, Lead(u).packed()) for u in urls]
+            )
         with opinion("run", "--topic", "food_safety", "--no-website") as run:
             try:
                 wait_until(lambda: f"{web.address}/" in web.fetches())

@@ -24,7 +24,7 @@ from opinion.crawling.robots import Robots
 from opinion.crawling.run import Run, logger, run_of
 from opinion.crawling.visits import Visit, Visits, crashed, visit_of
 from opinion.model import Link, OpinionError, Outage, Reason
-from opinion.scoring.leads import Lead, LinkBatch, url_key
+from opinion.scoring.leads import Lead, LinkBatch, frontier_key
 from opinion.scoring.page import is_stale
 from opinion.urls import host_of, web_url
 
@@ -70,7 +70,7 @@ class UrlScoringMiddleware(Middleware):
             own = {name: values for name, values in request.headers.items() if name.decode() in old.request["headers"]}
             request = request.replace(errback=visit.own_errback, headers=own)
             lead.request = pack_request(request, self.run.crawler.spider)
-        key = request_key(request) if old.request else url_key(url)
+        key = request_key(request) if old.request else frontier_key(url)
         if old.request and old.request["method"] != request.method:  # A form that leads back to its own page.
             lead.redirects = []
         if url in lead.redirects or len(lead.redirects) > self.run.crawler.settings.getint("REDIRECT_MAX_TIMES"):

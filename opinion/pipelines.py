@@ -6,13 +6,15 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 
 from opinion.crawling.assembling import assemble
+from opinion.crawling.batches import Batches
 from opinion.crawling.rechecks import plan_recheck
 from opinion.crawling.run import Run, run_of
 from opinion.crawling.visits import Filtered
-from opinion.crawling.writing import Writer
 from opinion.ingest import fingerprint, prepare, screen
-from opinion.model import Document
-from opinion.store.documents import Outcome
+from opinion.model import Document, Outage
+from opinion.store.documents import Outcome, save_documents
+
+_LINGER = 0.5  # Seconds for which a document waits for others to be written with.
 
 
 @dataclass
@@ -49,9 +51,18 @@ class FilterPipeline(Pipeline):
 class StoragePipeline(Pipeline):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self.writer = Writer(run)
+        self.batches = Batches(self._save, _LINGER, run.visits)
 
     async def process_item(self, item: Document) -> Document:
-        if await self.writer.save(item) is Outcome.NEW:
+        try:
+            outcome = await self.batches.submit(item)
+        except Outage:
+            raise
+        except Exception:  # Alone, a document that the store refuses costs only itself.
+            (outcome,) = await self._save([item])
+        if outcome is Outcome.NEW:
             await plan_recheck(self.run, item)
         return item
+
+    async def _save(self, documents: list[Document]) -> list[Outcome]:
+        return await self.run.in_store(save_documents, self.run.store, documents)

@@ -49,7 +49,7 @@ class FrontierScheduler(BaseScheduler):
     def enqueue_request(self, request: Request) -> bool:
         """Start requests and redirects come this way; a callback's requests are taken by VisitMiddleware."""
         visit = request.meta.get(VISIT)
-        if visit and not visit.relaying and not visit.settling:
+        if visit and visit.is_downloading:
             self.run.start(self._redirect(request, visit))
         elif WAKE_UP not in request.meta:
             self.run.start(self.scoring.admit_request(request, visit.lead if visit else None))
@@ -63,7 +63,7 @@ class FrontierScheduler(BaseScheduler):
         self.visits.end(visit)
 
     def next_request(self) -> Request | None:
-        run, room = self.run, self.capacity - len(self.visits.open)
+        run, room = self.run, self.capacity - len(self.run.visits)
         if not self._leased and room > 0 and run.may_lease and not run.outages and self.upkeep.ready:
             run.may_lease = False
             try:
@@ -79,7 +79,8 @@ class FrontierScheduler(BaseScheduler):
     def _lease(self, count: int) -> Leases:
         run = self.run
         self._calls += 1
-        pace = self.hosts.pace._replace(under_way=Counter(visit.lease.host for visit in self.visits.open))
+        under_way = Counter(visit.lease.host for visit in run.visits if visit.is_downloading)
+        pace = self.hosts.pace._replace(under_way=under_way)
         leases = run.frontier.lease(run.lane, f"{run.token}:{self._calls}", count, run.options.lease_seconds, pace)
         for _, payload in leases.abandoned:
             run.record(State.ERROR, Reason.ABANDONED, Lead.unpacked(payload))
@@ -94,7 +95,7 @@ class FrontierScheduler(BaseScheduler):
     def has_pending_requests(self) -> bool:
         """Until nothing is leased by any worker, and nothing waits but for a host that wants a long pause."""
         run = self.run
-        if run.options.follow or run.tasks or run.outages or self.visits.open:
+        if run.options.follow or run.tasks or run.outages or run.visits:
             return True
         try:
             # In this order, since a job admits its URLs before it ends.
@@ -113,7 +114,7 @@ class FrontierScheduler(BaseScheduler):
         """Give back what was leased and not finished, at no cost to it."""
         if self._alarm:
             self._alarm.cancel()
-        for visit in list(self.visits.open):
+        for visit in list(self.run.visits):
             if not visit.settling:
                 visit.put_back()
                 self.visits.end(visit)

@@ -45,7 +45,6 @@ ROBOTSTXT_OBEY = True  # For `scrapy shell` and `fetch`. A topic's crawl always 
 DOWNLOAD_DELAY = 1.0
 CONCURRENT_REQUESTS = 16
 CONCURRENT_REQUESTS_PER_DOMAIN = 4  # With a delay, a host gets one request at a time from all workers together.
-CONCURRENT_ITEMS = 4
 DOWNLOAD_TIMEOUT = 20
 DNS_TIMEOUT = 10
 DOWNLOAD_MAXSIZE = 10 * 2**20

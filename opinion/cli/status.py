@@ -14,8 +14,8 @@ from opinion.model import wall_clock
 from opinion.sources.health import stored_health
 from opinion.store import open_store
 from opinion.store.base import Store
-from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.schema.topics import TOPICS
+from opinion.store.stories import count_stored
 from opinion.store.verdicts import recent_errors
 
 
@@ -46,8 +46,8 @@ def status(
 def _show(store: Store, frontier: Frontier, topic: str, now: datetime) -> None:
     typer.secho(f"\n{topic}", bold=True)
     print("  URLs     " + ", ".join(f"{count:,} {state}" for state, count in frontier.counts(topic).items()))
-    leads = store.tally(DOCUMENTS, {"topic": topic, "hidden": False}, ["lead"])
-    print(f"  Stored   {sum(leads.values()):,} documents in {leads.get((True,), 0):,} stories")
+    documents, stories = count_stored(store, topic)
+    print(f"  Stored   {documents:,} documents in {stories:,} stories")
     if sources := stored_health(store, topic, now):
         states = [source.state for source in sources]
         print("  Sources  " + ", ".join(f"{states.count(state)} {state}" for state in sorted(set(states))))

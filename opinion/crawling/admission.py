@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from opinion.crawling.run import Run
 from opinion.frontier.base import Offer, State
 from opinion.model import Reason
-from opinion.scoring.leads import HUBS, Lead, url_key
+from opinion.scoring.leads import HUBS, Lead, frontier_key
 from opinion.urls import host_of
 
 _MOST_AT_ONCE = 2000  # A sitemap's worth in one call would stall the other workers.
@@ -24,7 +24,7 @@ def claim_of(lead: Lead) -> float:
 
 
 def by_key(leads: Sequence[Lead]) -> dict[str, Lead]:
-    return {url_key(lead.url): lead for lead in sorted(leads, key=claim_of)}
+    return {frontier_key(lead.url): lead for lead in sorted(leads, key=claim_of)}
 
 
 async def admit(run: Run, leads: Mapping[str, Lead], *, ahead: bool = False, again: bool = False) -> None:

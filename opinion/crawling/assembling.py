@@ -13,7 +13,7 @@ from opinion.extraction import attachments
 from opinion.extraction.article import Article, read_article
 from opinion.frontier.base import State
 from opinion.model import Document, Reason
-from opinion.scoring.leads import Lead, url_key
+from opinion.scoring.leads import Lead, frontier_key
 from opinion.sources.protocol import Fetch, Fetched, FetchFailed
 
 MOST_PARTS = 30
@@ -41,9 +41,9 @@ async def _from_page(run: Run, item: PageItem) -> Document:
 
 
 async def _join_parts(run: Run, document: Document, item: PageItem) -> None:
-    article, seen = item.article, {url_key(item.page.url)}
-    while article.next_part and url_key(article.next_part) not in seen and len(seen) < MOST_PARTS:
-        seen.add(url_key(article.next_part))
+    article, seen = item.article, {frontier_key(item.page.url)}
+    while article.next_part and frontier_key(article.next_part) not in seen and len(seen) < MOST_PARTS:
+        seen.add(frontier_key(article.next_part))
         if not (reply := await _further(run, article.next_part, item.lead)):
             break
         article = read_article(reply.page(run.clock()))

@@ -6,7 +6,7 @@ import orjson
 
 from opinion.crawling.admission import admit, by_key
 from opinion.crawling.run import Run
-from opinion.scoring.leads import Lead, Role, url_key
+from opinion.scoring.leads import Lead, Role, frontier_key
 from opinion.urls import host_of
 
 _PAUSE = 6  # In units of OPINION_RECHECK_SECONDS: by default, hours.
@@ -35,7 +35,7 @@ async def revisit_channel(run: Run, job: str) -> float | None:
 
 
 def _note(run: Run, url: str) -> str:
-    return f"fruitful:{run.lane}:{url_key(url)}"
+    return f"fruitful:{run.lane}:{frontier_key(url)}"
 
 
 def _pause(run: Run) -> float:

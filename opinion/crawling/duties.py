@@ -19,13 +19,10 @@ class Duty:
     work: Callable[[Run], object]
 
     def serve(self, run: Run) -> None:
-        """The rest has a lease of its own, so that it does not keep a user's command from doing the same work."""
-        name, seconds = self.name.format(topic=run.topic.name), run.options.lease_seconds
-        with leading(run.frontier, f"next:{name}", seconds, rest=self.rest) as is_due:
+        name = self.name.format(topic=run.topic.name)
+        with leading(run.frontier, name, run.options.lease_seconds, rest=self.rest) as is_due:
             if is_due:
-                with leading(run.frontier, name, seconds) as is_free:
-                    if is_free:
-                        self.work(run)
+                self.work(run)
 
 
 # The modules below are imported by the worker that needs them, which keeps a plain crawl small.

@@ -14,7 +14,7 @@ from opinion.crawling.run import Run, logger
 from opinion.frontier.base import State
 from opinion.middlewares import UrlScoringMiddleware
 from opinion.model import Reason
-from opinion.scoring.leads import Lead, LinkBatch, url_key
+from opinion.scoring.leads import Lead, LinkBatch, frontier_key
 from opinion.sources.poll import poll
 from opinion.sources.protocol import Fetch, FetchFailed, Found, PollResult, Steps
 from opinion.store.rules import find_rule
@@ -111,18 +111,16 @@ class Polls:
             outputs += read_page(run, found.page, lead, found.records)
         elif found.records:
             outputs.append(LinkBatch(lead, (), records=found.records))
-        for output in outputs:
-            if isinstance(output, LinkBatch):
-                batch = replace(output, searched=source.searches, fresh=run.options.follow)
-                await UrlScoringMiddleware.of(run).admit(batch)
-                if batch.score is None and found.page:
-                    run.record(State.DONE, Reason.INDEX, lead)
-            else:
-                await run.crawler.engine.scraper.start_itemproc_async(output, response=None)
+        for batch in (output for output in outputs if isinstance(output, LinkBatch)):
+            await UrlScoringMiddleware.of(run).admit(replace(batch, searched=source.searches, fresh=run.options.follow))
+            if batch.score is None and found.page:
+                run.record(State.DONE, Reason.INDEX, lead)
+        items = [output for output in outputs if not isinstance(output, LinkBatch)]
+        await asyncio.gather(*(run.crawler.engine.scraper.start_itemproc_async(item, response=None) for item in items))
         if run.closing:  # The store may have been out of reach, so the snapshot must not advance.
             raise Postponed("the crawl is closing")
         if found.page:
-            await run.in_frontier(run.frontier.mark_done, run.lane, {url_key(url), url_key(requested)})
+            await run.in_frontier(run.frontier.mark_done, run.lane, {frontier_key(url), frontier_key(requested)})
 
 
 def _advance(steps: Steps[PollResult], answer: Any) -> Fetch | Found | PollResult:

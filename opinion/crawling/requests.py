@@ -9,7 +9,7 @@ from scrapy.utils.request import request_from_dict
 from xxhash import xxh3_64_hexdigest
 
 from opinion.model import OpinionError
-from opinion.scoring.leads import url_key
+from opinion.scoring.leads import frontier_key
 
 _OF_ONE_DOWNLOAD = ("_", "opinion_", "download_slot", "download_latency", "skip_dupefilter_once")
 _EXACT = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME
@@ -19,8 +19,8 @@ def request_key(request: Request) -> str:
     if request.dont_filter:
         return uuid.uuid4().hex[:16]
     if request.method == "GET" and not request.body:
-        return url_key(request.url)
-    return xxh3_64_hexdigest(f"{request.method} {url_key(request.url)} ".encode() + request.body)
+        return frontier_key(request.url)
+    return xxh3_64_hexdigest(f"{request.method} {frontier_key(request.url)} ".encode() + request.body)
 
 
 def pack_request(request: Request, spider: Spider) -> dict[str, Any]:

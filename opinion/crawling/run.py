@@ -5,7 +5,7 @@ import logging
 import uuid
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -28,6 +28,9 @@ from opinion.store.topics import current_topic
 from opinion.store.verdicts import save_verdicts, verdict_row
 from opinion.topics.topic import Topic
 
+if TYPE_CHECKING:
+    from opinion.crawling.visits import Visit
+
 logger = logging.getLogger("opinion")
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -45,6 +48,7 @@ class Run:
         check_store(self.frontier, self.store)
         self.adopt(self.load_topic())
         self.lane = f"{self.topic.name}/{own_lane}" if own_lane else self.topic.name
+        self.visits: set[Visit] = set()  # Leased, and not yet settled.
         self.tasks: set[asyncio.Task[Any]] = set()  # The crawl does not end while any is under way.
         self.outages = 0  # Calls that are waiting for a server to come back.
         self.failure: str | None = None  # Why the crawl had to stop.

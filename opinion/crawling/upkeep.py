@@ -18,7 +18,6 @@ from opinion.crawling.rechecks import queue_of_rechecks, recheck
 from opinion.crawling.run import Run, logger, run_of
 from opinion.crawling.start_key import take_start_urls
 from opinion.frontier.binding import is_built, rebuild
-from opinion.middlewares import VisitMiddleware
 from opinion.model import OpinionError, Outage
 
 TOPIC_SECONDS = 10
@@ -114,7 +113,7 @@ class Upkeep:
 
     async def _renew(self) -> None:
         run, seconds = self.run, self.run.options.lease_seconds
-        leases = [visit.lease for visit in VisitMiddleware.of(run).visits.open]
+        leases = [visit.lease for visit in run.visits]
         await run.in_frontier(run.frontier.renew, run.lane, leases, seconds)
         for name in [name for jobs in self.jobs for name in jobs.held()]:
             await run.in_frontier(run.frontier.hold, name, run.token, seconds)

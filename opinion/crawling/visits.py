@@ -11,16 +11,18 @@ from scrapy.utils.asyncgen import as_async_generator
 from scrapy.utils.spider import iterate_spider_output
 from twisted.python.failure import Failure
 
+from opinion.crawling.batches import Batches
 from opinion.crawling.failures import Postponed, diagnose
 from opinion.crawling.meta import SEED, TURN, VISIT
 from opinion.crawling.rendering import RENDERED
 from opinion.crawling.requests import unpack_request
 from opinion.crawling.run import Run
-from opinion.frontier.base import Lease, State
+from opinion.frontier.base import Lease, Settlement, State
 from opinion.model import Document, Outage, Reason
 from opinion.scoring.leads import Lead
 
 _BLOCK_PAUSE = 300
+_LINGER = 0.03  # Seconds for which a finished visit waits for others to be settled with.
 _DISCARDED = {Reason.ROBOTS, Reason.PRIVATE_ADDRESS, Reason.OUT_OF_SCOPE}
 _UNREADABLE = {Reason.NOT_FOUND, Reason.LOGIN_WALL, Reason.NEEDS_SCRIPTS, Reason.BLOCKED, Reason.NOT_A_PAGE}
 
@@ -42,9 +44,13 @@ class Visit:
     document: Document | None = None
     after: float = 0  # The back-off, if it is to wait again.
     pending: int = 0  # Its callback's output and its items, while they are under way.
-    relaying: bool = False
+    relaying: bool = False  # Its callback has begun.
     settling: bool = False
     own_errback: Callable[..., Any] | None = None
+
+    @property
+    def is_downloading(self) -> bool:
+        return not (self.relaying or self.settling)
 
     def conclude(self, reason: Reason, document: Document | None = None) -> None:
         if self.state is State.DONE and self.reason is not Reason.STORED:
@@ -69,7 +75,7 @@ class Visits:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.open: set[Visit] = set()
+        self._settlements = Batches(self._send, _LINGER, run.visits)
         self.pauses = (1, 4, 60, 600, 3600) if run.options.follow else (1, 4)
         for receiver, signal in (
             (self._stored, signals.item_scraped),
@@ -81,7 +87,7 @@ class Visits:
 
     def begin(self, lease: Lease) -> Request | None:
         visit = Visit(lease, lead := Lead.unpacked(lease.payload))
-        self.open.add(visit)
+        self.run.visits.add(visit)
         assert self.run.crawler.spider
         try:
             if lead.request:
@@ -115,13 +121,16 @@ class Visits:
         try:
             if visit.reason is Reason.BLOCKED and not visit.detail:  # A block page, rather than one forbidden URL.
                 await run.in_frontier(run.frontier.release_host, visit.lease.host, _BLOCK_PAUSE)
-            held = await run.in_frontier(run.frontier.settle, run.lane, visit.lease, visit.state, visit.after)
+            held = await self._settlements.submit(Settlement(visit.lease, visit.state, visit.after))
             if visit.reason is Reason.NOT_FOUND:
                 run.aim.learn(visit.lead, useful=False)
             if held and visit.state is not State.WAITING:
                 run.record(visit.state, visit.reason, visit.lead, visit.detail, visit.document)
         finally:
-            self.open.discard(visit)
+            run.visits.discard(visit)
+
+    async def _send(self, settlements: list[Settlement]) -> list[bool]:
+        return await self.run.in_frontier(self.run.frontier.settle, self.run.lane, settlements)
 
     def _download_failed(self, failure: Failure) -> AsyncIterator[Any] | None:
         visit = visit_of(failure)

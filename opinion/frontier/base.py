@@ -46,6 +46,12 @@ class Lease(NamedTuple):
     delay: float  # The host's delay. If above 0, the host is held until `release_host`.
 
 
+class Settlement(NamedTuple):
+    lease: Lease
+    state: State
+    after: float = 0  # When a URL that waits again is due.
+
+
 class Pace(NamedTuple):
     delay: float  # The least pause between two requests to a host.
     hold: float  # How long a host stays held if it is never released.
@@ -80,8 +86,8 @@ class Frontier(ABC):
     def renew(self, lane: str, leases: Collection[Lease], seconds: float) -> None: ...
 
     @abstractmethod
-    def settle(self, lane: str, lease: Lease, state: State, after: float = 0) -> bool:
-        """End a lease, keeping its payload and attempts; a waiting URL is due `after` seconds. False if it was lost."""
+    def settle(self, lane: str, settlements: Sequence[Settlement]) -> list[bool]:
+        """End leases, keeping their payloads and attempts. False for each that had been lost."""
 
     @abstractmethod
     def mark_done(self, lane: str, keys: Collection[str]) -> None:

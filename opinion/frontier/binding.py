@@ -2,7 +2,7 @@
 
 from opinion.frontier.base import Frontier, State
 from opinion.model import OpinionError, Reason
-from opinion.scoring.leads import url_key
+from opinion.scoring.leads import frontier_key
 from opinion.store.base import In, Store, Table, Where, batched
 from opinion.store.schema.crawl import VERDICTS
 from opinion.store.schema.documents import DOCUMENTS
@@ -32,7 +32,7 @@ def rebuild(frontier: Frontier, store: Store, topic: str, lane: str) -> None:
     if lane == topic:
         for table, where in _FINISHED.items():
             for rows in batched(store.find(table, {"topic": topic, **where}, fields=["url"]), 1000):
-                frontier.mark_done(lane, [url_key(row["url"]) for row in rows if row.get("url")])
+                frontier.mark_done(lane, [frontier_key(row["url"]) for row in rows if row.get("url")])
     frontier.remember(f"built:{lane}", "yes", None)
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from opinion.frontier.base import Entry, Frontier, State
 from opinion.model import CHINA, Reason
-from opinion.scoring.leads import Lead, url_key
+from opinion.scoring.leads import LINK_WEIGHTS, Lead, frontier_key
+from opinion.scoring.page import PAGE_WEIGHTS
 from opinion.store.base import Row, Store
 from opinion.store.schema.crawl import VERDICTS
 from opinion.store.schema.documents import DOCUMENTS
@@ -46,8 +47,6 @@ _WITHOUT_REASON = {
     State.WAITING: "It is waiting for its turn.",
     State.PROCESSING: "A worker is fetching it now.",
 }
-_LINK = (("parent page", 0.2), ("anchor", 0.6), ("site weight", 0.2))
-_PAGE = (("relevance", 0.6), ("timeliness", 0.2), ("site weight", 0.2))
 
 
 class Part(NamedTuple):
@@ -87,7 +86,7 @@ class Explanation:
 
 def explain(frontier: Frontier, store: Store, topic: str, url: str) -> Explanation:
     url = url.strip() if "://" in url else f"http://{url.strip()}"
-    key = url_key(url)
+    key = frontier_key(url)
     entries = filter(None, (frontier.entry(lane, key) for lane in frontier.lanes_of(topic)))
     entry = next(entries, None)
     verdict = _verdict(store, topic, key, entry)
@@ -103,8 +102,8 @@ def explain(frontier: Frontier, store: Store, topic: str, url: str) -> Explanati
         detail=verdict.get("detail", ""),
         time=datetime.fromtimestamp(verdict["time"], CHINA) if verdict else None,
         parent=link["parent"] if link else None,
-        link=_scored(link, "anchor", _LINK),
-        page=scored_document(stored) if stored else _scored(verdict.get("page"), "title", _PAGE),
+        link=_scored(link, "anchor", LINK_WEIGHTS),
+        page=scored_document(stored) if stored else _scored(verdict.get("page"), "title", PAGE_WEIGHTS),
         document=stored["key"] if stored else None,
     )
 
@@ -116,12 +115,12 @@ def _verdict(store: Store, topic: str, key: str, entry: Entry | None) -> Row:
 
 
 def scored_document(row: Row) -> Scored:
-    parts = [Part(name, weight, row[name.replace(" ", "_")]) for name, weight in _PAGE]
+    parts = [Part(name, weight, row[name.replace(" ", "_")]) for name, weight in PAGE_WEIGHTS.items()]
     return Scored(row["title"], row["published"], parts, [*row["watched"], *row["terms"]])
 
 
-def _scored(row: Row | None, text: str, formula: tuple[tuple[str, float], ...]) -> Scored | None:
+def _scored(row: Row | None, text: str, weights: dict[str, float]) -> Scored | None:
     if not row:
         return None
-    parts = [Part(name, weight, value) for (name, weight), value in zip(formula, row["parts"], strict=True)]
+    parts = [Part(name, weight, value) for (name, weight), value in zip(weights.items(), row["parts"], strict=True)]
     return Scored(row[text], row["published"], parts, row["terms"])

@@ -186,24 +186,30 @@ function operations.renew()
   end
 end
 
-function operations.settle()
-  local key, state = given.key, given.state
-  local url = holds(key, given.token)
+local function settle(lease)
+  local key, state = lease.key, lease.state
+  local url = holds(key, lease.token)
   if not url then return false end
   call("ZREM", timers, key)
   if state == "done" or state == "discarded" then
     call("HDEL", live, key)
   else
-    url[PAYLOAD], url[ATTEMPTS], url[TOKEN] = given.payload, given.attempts, ""
+    url[PAYLOAD], url[ATTEMPTS], url[TOKEN] = lease.payload, lease.attempts, ""
     write(live, key, url)
-    if state == "waiting" and given.after > 0 then
-      call("ZADD", timers, now + given.after, key)
+    if state == "waiting" and lease.after > 0 then
+      call("ZADD", timers, now + lease.after, key)
     elseif state == "waiting" then
       enqueue(key, url)
     end
   end
   move(key, read(known, key), state)
   return true
+end
+
+function operations.settle()
+  local held = {}
+  for place, lease in ipairs(given.settlements) do held[place] = settle(lease) end
+  return held
 end
 
 function operations.mark_done()

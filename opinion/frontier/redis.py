@@ -20,6 +20,7 @@ from opinion.frontier.base import (
     Leases,
     Offer,
     Pace,
+    Settlement,
     State,
 )
 from opinion.model import OpinionError, Outage
@@ -76,8 +77,9 @@ class RedisFrontier(Frontier):
     def renew(self, lane: str, leases: Collection[Lease], seconds: float) -> None:
         self._run("renew", lane=lane, tokens={lease.key: lease.token for lease in leases}, seconds=seconds)
 
-    def settle(self, lane: str, lease: Lease, state: State, after: float = 0) -> bool:
-        return bool(self._run("settle", lane=lane, state=state, after=after, **lease._asdict()))
+    def settle(self, lane: str, settlements: Sequence[Settlement]) -> list[bool]:
+        rows = [lease._asdict() | {"state": state, "after": after} for lease, state, after in settlements]
+        return list(self._run("settle", lane=lane, settlements=rows))
 
     def mark_done(self, lane: str, keys: Collection[str]) -> None:
         self._run("mark_done", lane=lane, keys=list(keys))

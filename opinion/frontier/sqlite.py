@@ -20,6 +20,7 @@ from opinion.frontier.base import (
     Leases,
     Offer,
     Pace,
+    Settlement,
     State,
 )
 from opinion.model import OpinionError, Outage
@@ -160,16 +161,19 @@ class SqliteFrontier(Frontier):
             rows = [(now + seconds, lane, lease.key, lease.token) for lease in leases]
             self._db.executemany("UPDATE urls SET timer = ? WHERE lane = ? AND key = ? AND token = ?", rows)
 
-    def settle(self, lane: str, lease: Lease, state: State, after: float = 0) -> bool:
-        payload = None if state in (State.DONE, State.DISCARDED) else lease.payload
+    def settle(self, lane: str, settlements: Sequence[Settlement]) -> list[bool]:
         with self._changing() as now:
-            timer = now + after if state is State.WAITING and after > 0 else None
-            changed = self._sql(
-                "UPDATE urls SET (state, time, payload, attempts, timer, token) = (?, ?, ?, ?, ?, NULL) "
-                "WHERE lane = ? AND key = ? AND token = ?",
-                (state.value, int(now), payload, lease.attempts, timer, lane, lease.key, lease.token),
-            )
-            return bool(changed.rowcount)
+            return [self._settle(lane, now, *settlement) for settlement in settlements]
+
+    def _settle(self, lane: str, now: float, lease: Lease, state: State, after: float) -> bool:
+        payload = None if state in (State.DONE, State.DISCARDED) else lease.payload
+        timer = now + after if state is State.WAITING and after > 0 else None
+        changed = self._sql(
+            "UPDATE urls SET (state, time, payload, attempts, timer, token) = (?, ?, ?, ?, ?, NULL) "
+            "WHERE lane = ? AND key = ? AND token = ?",
+            (state.value, int(now), payload, lease.attempts, timer, lane, lease.key, lease.token),
+        )
+        return bool(changed.rowcount)
 
     def mark_done(self, lane: str, keys: Collection[str]) -> None:
         with self._changing() as now:

@@ -1,4 +1,4 @@
-"""A URL on its way through the frontier, with its score: 0.2 parent page + 0.6 anchor + 0.2 site weight."""
+"""A URL on its way through the frontier, with its score."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +11,8 @@ from xxhash import xxh3_64_hexdigest
 
 from opinion.model import Link, Reason, Record
 from opinion.urls import canonical
+
+LINK_WEIGHTS = {"parent page": 0.2, "anchor": 0.6, "site weight": 0.2}
 
 
 class Role(StrEnum):
@@ -28,7 +30,7 @@ class Role(StrEnum):
 HUBS = (Role.HOME, Role.CHANNEL, Role.PAGER)
 
 
-def url_key(url: str) -> str:
+def frontier_key(url: str) -> str:
     return xxh3_64_hexdigest(canonical(url).encode())
 
 
@@ -55,11 +57,12 @@ class Lead:
     rule: dict[str, str] | None = None  # How its list was read: the fields of an `extraction.rules.Rule`.
     missing: str = ""  # A further page or attachment that could not be had this time.
     redirects: list[str] = field(default_factory=list)  # The addresses that led here.
-    request: dict[str, Any] | None = None  # A user's request, as `spiders.requests` packs it.
+    request: dict[str, Any] | None = None  # A user's request, as `crawling.requests` packs it.
 
     @property
     def score(self) -> float:
-        return 0.2 * self.parent_score + 0.6 * self.anchor_relevance + 0.2 * self.site_weight
+        parent, anchor, site = LINK_WEIGHTS.values()
+        return parent * self.parent_score + anchor * self.anchor_relevance + site * self.site_weight
 
     @property
     def date(self) -> datetime | None:

@@ -1,4 +1,4 @@
-"""A page's score, and whether it is kept: 0.6 relevance + 0.2 timeliness + 0.2 site weight."""
+"""A page's score, and whether it is kept."""
 
 from datetime import datetime, timedelta
 
@@ -6,6 +6,7 @@ from opinion.model import Document, Judgment, Reason
 from opinion.topics.topic import Topic
 from opinion.urls import host_of
 
+PAGE_WEIGHTS = {"relevance": 0.6, "timeliness": 0.2, "site weight": 0.2}
 UNDATED = 0.5
 _YEAR = timedelta(days=365)
 _CLOCK_ERROR = timedelta(days=1)
@@ -23,7 +24,8 @@ def is_stale(published: datetime | None, now: datetime, topic: Topic) -> bool:
 
 
 def page_score(relevance: float, timeliness: float, site_weight: float) -> float:
-    return 0.6 * relevance + 0.2 * timeliness + 0.2 * site_weight
+    of_relevance, of_timeliness, of_site = PAGE_WEIGHTS.values()
+    return of_relevance * relevance + of_timeliness * timeliness + of_site * site_weight
 
 
 def score_document(document: Document, topic: Topic, now: datetime) -> Judgment:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from opinion.model import CHINA, Document, Reason
-from opinion.scoring.leads import Lead, url_key
+from opinion.scoring.leads import Lead, frontier_key
 from opinion.store.base import Row, Store
 from opinion.store.schema.crawl import VERDICTS
 
@@ -52,7 +52,7 @@ def verdict_row(
     document: Document | None = None,
 ) -> Row:
     return {
-        "key": verdict_key(topic, state, url_key(lead.url)),
+        "key": verdict_key(topic, state, frontier_key(lead.url)),
         "topic": topic,
         "state": state,
         "reason": reason.value,

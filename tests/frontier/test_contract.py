@@ -4,7 +4,7 @@ import pytest
 
 from opinion.config import load_config
 from opinion.frontier import open_frontier
-from opinion.frontier.base import Offer, Pace, State
+from opinion.frontier.base import Offer, Pace, Settlement, State
 from opinion.model import OpinionError
 from tests.servers import free_port, wait_until
 
@@ -62,14 +62,14 @@ def test_the_third_expired_lease_is_an_error(frontier):
     frontier.admit("t", "1", [offer("a1")])
     stale = [frontier.lease("t", f"w{n}", 1, 0, UNPACED).granted[0] for n in range(3)]
     assert frontier.lease("t", "w", 1, 0, UNPACED) == ([], [("a1", "a1")], None, 0)
-    assert not any(frontier.settle("t", lease, State.DONE) for lease in stale)
+    assert frontier.settle("t", [Settlement(lease, State.DONE) for lease in stale]) == [False] * 3
     assert frontier.entry("t", "a1").state == State.ERROR
 
 
 def test_a_url_comes_back_after_its_back_off(frontier):
     frontier.admit("t", "1", [offer("a1")])
     (lease,) = frontier.lease("t", "w", 1, 1000, UNPACED).granted
-    frontier.settle("t", lease._replace(attempts=1), State.WAITING, after=0.05)
+    frontier.settle("t", [Settlement(lease._replace(attempts=1), State.WAITING, after=0.05)])
     (again,) = wait_until(lambda: frontier.lease("t", "x", 1, 1000, UNPACED).granted)
     assert (again.key, again.attempts) == ("a1", 1)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from opinion.frontier.base import MAX_EXPIRIES, Offer, Pace, State
+from opinion.frontier.base import MAX_EXPIRIES, Offer, Pace, Settlement, State
 
 LONG = 1000
 
@@ -100,10 +100,16 @@ def test_random_operations_agree_with_the_model(frontier, seed):
             assert [(lease.key, lease.payload, lease.attempts) for lease in result.granted] == expected
             assert result.processing == len(model.in_state(State.PROCESSING))
             leases += result.granted
-        elif action == "settle" and leases:
-            lease = leases.pop(rng.randrange(len(leases)))._replace(attempts=rng.randrange(3))
-            state, after = rng.choice([s for s in State if s != State.PROCESSING]), rng.choice([0, LONG])
-            assert frontier.settle("t", lease, state, after) == model.settle(lease, state, after)
+        elif action == "settle":
+            settlements = [
+                Settlement(
+                    leases.pop(rng.randrange(len(leases)))._replace(attempts=rng.randrange(3)),
+                    rng.choice([s for s in State if s != State.PROCESSING]),
+                    rng.choice([0, LONG]),
+                )
+                for _ in range(min(len(leases), rng.randrange(3)))
+            ]
+            assert frontier.settle("t", settlements) == [model.settle(*settlement) for settlement in settlements]
         elif action == "renew":
             frontier.renew("t", leases[-1:], LONG)
             for lease in leases[-1:]:
