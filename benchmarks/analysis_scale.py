@@ -12,11 +12,9 @@ import time
 from dataclasses import replace
 from datetime import timedelta
 
-import psutil
-import pymongo
-
 from benchmarks import synthetic
 from benchmarks.common import print_table
+from benchmarks.server_cpu import server_clock
 from opinion.analysis.alerts import alerts_since
 from opinion.analysis.days import daily_counts
 from opinion.analysis.events import top_events
@@ -49,23 +47,15 @@ def analyse_fully(store, topic, now):
         raise SystemExit("Another process is analysing this store.")
 
 
-def cpu_clock(config):
-    if not (uri := config.get("MONGO_URI")):
-        return time.process_time
-    with pymongo.MongoClient(uri) as client:
-        server = psutil.Process(client.admin.command("serverStatus")["pid"])
-    return lambda: time.process_time() + sum(server.cpu_times()[:2])
-
-
 def main():
     config, rng = load_config(), random.Random(1)
-    clock = cpu_clock(config)
+    server = server_clock(config.get("MONGO_URI"))
 
     def milliseconds(work, repeats=1):
-        start = clock()
+        start = time.process_time() + server()
         for _ in range(repeats):
             work()
-        return 1000 * (clock() - start) / repeats
+        return 1000 * (time.process_time() + server() - start) / repeats
 
     with open_store(config) as store:
         topic = current_topic(store, synthetic.TOPIC, config)

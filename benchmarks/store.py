@@ -1,9 +1,11 @@
 """The store's speed: import beside jieba, start-up beside Scrapy, long jobs by size, and searches.
 
-python -m benchmarks.store import        (with MONGO_URI and --server-pid, on MongoDB)
-python -m benchmarks.store start jobs search      on the store that OPINION_HOME or MONGO_URI names; build it with
-                                                  `benchmarks.synthetic`, and run at two sizes to compare
-Times are CPU times, the server's included if --server-pid names it (Linux).
+python -m benchmarks.store import
+python -m benchmarks.store start search jobs      on a store from `benchmarks.synthetic`; compare two sizes
+
+Times are CPU times. With MONGO_URI set they are MongoDB's, and include those of its server. `jobs` always starts from
+the SQLite store in OPINION_HOME, and works on a restored copy. As that store's scores and fingerprints are made up, the
+first rescore and dedup change every document, and the second ones none.
 """
 
 import argparse
@@ -14,58 +16,70 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import contextmanager
 from datetime import timedelta
-from itertools import islice
 from pathlib import Path
-from resource import RUSAGE_SELF, getrusage
 from statistics import median, quantiles
+from urllib.parse import urlsplit
 
 import orjson
+import pymongo
 
-from benchmarks.common import SHARED, cpu_time, print_table, read_jsonl
+from benchmarks.common import SHARED, print_table, read_jsonl
+from benchmarks.server_cpu import server_clock
 from benchmarks.synthetic import DAYS, PLACES, TOPIC, texts
 from opinion.config import load_config
 from opinion.model import wall_clock
 from opinion.store import open_store
-from opinion.store.reprints import dedup
-from opinion.store.rescoring import rescore
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.search import Filters, search
-from opinion.store.topics import current_topic
 from opinion.text.segment import words
 
 OPINION = [sys.executable, "-m", "opinion"]
+JOBS = {
+    "export": ["export", "--topic", TOPIC],
+    "csv": ["export", "--topic", TOPIC, "--format", "csv"],
+    "xlsx": ["export", "--topic", TOPIC, "--format", "xlsx"],
+    "backup": ["backup", os.devnull],
+    "rescore": ["rescore", "--topic", TOPIC],
+    "dedup": ["dedup"],
+}
 JIEBA = "import jieba, json, sys\nfor line in open(sys.argv[1], encoding='utf-8'): jieba.lcut(json.loads(line)['body'])"
 
 
-def server_cpu(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().split() if pid else [0] * 15
-    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
-
-
-def cost(command, pid=None, **environment):
+def cost(command, **environment):
     """CPU seconds and peak megabytes of a command."""
-    before = server_cpu(pid)
-    process = subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    environment = os.environ | environment
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Installed packages are compiled, so this one must be too.
+    server = server_clock(environment.get("MONGO_URI"))
+    before = server()
+    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command
-    return usage.ru_utime + usage.ru_stime + server_cpu(pid) - before, usage.ru_maxrss // 1024
+    return usage.ru_utime + usage.ru_stime + server() - before, usage.ru_maxrss // 1024
 
 
-def import_cost(file, options, *flags):
-    """Into a store that holds only the topic."""
+@contextmanager
+def scratch_store():
+    """The environment that names an empty store."""
     with tempfile.TemporaryDirectory() as home:
-        place = {"OPINION_HOME": home}
-        if uri := os.environ.get("MONGO_URI"):
-            place["MONGO_URI"] = f"{uri.rpartition('/')[0]}/benchmark_{Path(home).name}"
-        cost([*OPINION, "rescore", "--topic", TOPIC], **place)
-        measured = cost([*OPINION, "import", file, "--topic", TOPIC, *flags], options.server_pid, **place)
-        if uri:
-            from opinion.store.mongo_client import connect
+        place = {"OPINION_HOME": home, "REDIS_URL": ""}
+        if not (uri := os.environ.get("MONGO_URI")):
+            yield place
+            return
+        name = f"benchmark_{Path(home).name}"
+        try:
+            yield place | {"MONGO_URI": urlsplit(uri)._replace(path=f"/{name}").geturl()}
+        finally:
+            with pymongo.MongoClient(uri) as client:
+                client.drop_database(name)
 
-            database = connect(place["MONGO_URI"])
-            database.client.drop_database(database)
-    return measured
+
+def import_cost(file, *flags):
+    """Into a store that holds only the topic."""
+    with scratch_store() as place:
+        cost([*OPINION, *JOBS["rescore"]], **place)
+        return cost([*OPINION, "import", file, "--topic", TOPIC, *flags], **place)
 
 
 def measure_import(options):
@@ -82,19 +96,17 @@ def measure_import(options):
         for name, records in files.items():
             write(records)
             runs = defaultdict(list)
-            for _ in range(
-                options.repeats
-            ):  # In turn, and the best of each, as a machine's speed varies with its load.
-                runs["jieba"].append(cost([sys.executable, "-W", "ignore", "-c", JIEBA, file]))
-                runs[""].append(import_cost(file, options))
-                runs["--all"].append(import_cost(file, options, "--all"))
+            for _ in range(options.repeats):  # In turn, and the best of each: a machine's speed varies with its load.
+                runs["jieba"].append(cost([sys.executable, "-W", "ignore", "-c", JIEBA, file], MONGO_URI=""))
+                runs[""].append(import_cost(file))
+                runs["--all"].append(import_cost(file, "--all"))
             peer, _ = min(runs.pop("jieba"))
             for flag, costs in runs.items():
                 seconds, memory = min(costs)
                 rows.append([name, len(records), flag, 1000 * seconds / len(records), peer / seconds, memory])
         print_table(header, rows)
         write(texts(count := 10 * len(news), wall_clock()))
-        seconds, memory = import_cost(file, options, "--all")
+        seconds, memory = import_cost(file, "--all")
         print_table(header, [[name, count, "--all", 1000 * seconds / count, "", memory]])
 
 
@@ -105,34 +117,28 @@ def measure_start(options):
         "opinion status": [*OPINION, "status"],
         "opinion search": [*OPINION, "search", "--topic", TOPIC, "三聚氰胺"],
     }
-    times = {name: median(cost(command)[0] for _ in range(5)) for name, command in commands.items()}
+    rounds = [[cost(command)[0] for command in commands.values()] for _ in range(7)]
+    times = dict(zip(commands, map(median, zip(*rounds, strict=True)), strict=True))
     print_table(["Command", "Seconds", "Times faster"], [[n, t, times["scrapy version"] / t] for n, t in times.items()])
 
 
 def measure_jobs(options):
-    with open_store(load_config()) as store:
+    with open_store(load_config({"MONGO_URI": ""})) as store:
         count = store.count(DOCUMENTS)
-    with tempfile.TemporaryDirectory() as folder:
-        jobs = {
-            "export": ["export", "--topic", TOPIC],
-            "backup": ["backup", folder],
-            "rescore": ["rescore", "--topic", TOPIC],
-            "dedup": ["dedup"],
-        }
-        costs = {name: cost([*OPINION, *jobs[name]], options.server_pid) for name in options.jobs}
-    rows = [[name, count, 1000 * seconds / count, memory] for name, (seconds, memory) in costs.items()]
-    print_table(["Command", "Documents", "ms each", "Peak MB"], rows)
-
-
-def measure_slices(options):
-    """The first 10,000 documents of a rescore and of a dedup, for when the whole would take too long."""
     rows = []
-    with open_store(config := load_config()) as store:
-        topic = current_topic(store, TOPIC, config)
-        for name, batches in {"rescore": rescore(store, topic), "dedup": dedup(store, TOPIC)}.items():
-            seconds = cpu_time(lambda batches=batches: list(islice(batches, 10)))
-            rows.append([name, store.count(DOCUMENTS), seconds / 10, getrusage(RUSAGE_SELF).ru_maxrss // 1024])
-    print_table(["First 10,000 of", "Documents", "ms each", "Peak MB"], rows)
+
+    def run(name, arguments, **place):
+        seconds, memory = cost([*OPINION, *arguments], **place)
+        rows.append([name, count, round(seconds), 1000 * seconds / count, memory])
+        print(*rows[-1], file=sys.stderr)  # The table may be an hour away.
+
+    with tempfile.TemporaryDirectory() as folder, scratch_store() as place:
+        backup = Path(folder, "backup.zip")
+        run("backup of the SQLite store", ["backup", backup], MONGO_URI="")
+        run("restore", ["restore", backup], **place)
+        for number, name in enumerate(options.jobs):
+            run(f"{name} again" if name in options.jobs[:number] else name, JOBS[name], **place)
+    print_table(["Command", "Documents", "Seconds", "ms each", "Peak MB"], rows)
 
 
 def searches(store, rng, rounds):
@@ -159,12 +165,13 @@ def searches(store, rng, rounds):
 
 def measure_search(options):
     times, cut_short = defaultdict(list), 0
+    server = server_clock(os.environ.get("MONGO_URI"))
     with open_store(load_config()) as store:
         for kind, query, filters in list(searches(store, random.Random(options.seed), 60)):
-            before = time.process_time() + server_cpu(options.server_pid)
+            before = time.process_time() + server()
             found = search(store, TOPIC, query, Filters(**filters))
             cut_short += found.reached is not None
-            times[kind].append(1000 * (time.process_time() + server_cpu(options.server_pid) - before))
+            times[kind].append(1000 * (time.process_time() + server() - before))
     times["All"] = [sample for samples in times.values() for sample in samples]
     rows = [[kind, *map(round, (median(ms), quantiles(ms, n=20)[-1], max(ms)))] for kind, ms in times.items()]
     print_table(["Search", "Median ms", "95% ms", "Worst ms"], rows)
@@ -173,11 +180,9 @@ def measure_search(options):
 
 def main():
     parts = {"import": measure_import, "start": measure_start, "jobs": measure_jobs, "search": measure_search}
-    parts["slices"] = measure_slices
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=parts)
-    parser.add_argument("--jobs", nargs="+", default=["export", "backup", "rescore", "dedup"])
-    parser.add_argument("--server-pid", type=int)
+    parser.add_argument("--jobs", nargs="+", choices=JOBS, default=[*JOBS, "rescore", "dedup"])
     parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

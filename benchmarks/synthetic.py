@@ -1,6 +1,6 @@
 """A large synthetic store, for any benchmark that needs one.
 
-OPINION_HOME=FOLDER python -m benchmarks.synthetic 500000      (with MONGO_URI set, MongoDB gets the same rows)
+OPINION_HOME=FOLDER python -m benchmarks.synthetic 500000      (or with MONGO_URI)
 
 Each text is spliced from pieces of the corpus's articles, so its words and length are those of real news while its
 sentences are new. Three in ten are reprints. The texts and the search index are real. To save time, scores are those of
@@ -72,21 +72,10 @@ def documents(count, now, seed=0):
     return map(_document, texts(count, now, seed))
 
 
-class Mirrored:
-    """Adds the same rows to several stores."""
-
-    def __init__(self, *stores):
-        self.stores = stores
-
-    def add(self, table, rows):
-        for store in self.stores:
-            store.add(table, rows)
-
-
-def build(stores, config, count, now):
-    topic = [current_topic(store, TOPIC, config) for store in stores][-1]
+def build(store, config, count, now):
+    topic = current_topic(store, TOPIC, config)
     judgments = [topic.judge(model["title"], model["body"]) for model in _corpus()[0]]
-    rng, target = random.Random(0), Mirrored(*stores)
+    keys = []
     for batch in batched(texts(count, now), FULL):
         rows, leads = [], {}
         for text in batch:
@@ -100,13 +89,15 @@ def build(stores, config, count, now):
                 row |= {"story": lead["key"], "lead": False}
                 lead["copies"] += 1
             rows.append(row)
-        index_ahead(target, rows)
-        target.add(DOCUMENTS, rows)
+        index_ahead(store, rows)
+        store.add(DOCUMENTS, rows)
         ends = [sorted((row["key"], row["story"])) for row in rows if not row["lead"]]
-        target.add(PAIRS, [{"key": " ".join(pair), "ends": pair} for pair in ends])
-        target.add(FINGERPRINTS, [{"key": r["key"], "prints": rng.randbytes(80).hex(" ", 8).split()} for r in rows])
-    for store in stores:
-        index_backlog(store, TOPIC)
+        store.add(PAIRS, [{"key": " ".join(pair), "ends": pair} for pair in ends])
+        keys += [row["key"] for row in rows]
+    index_backlog(store, TOPIC)
+    rng = random.Random(0)
+    for some in batched(keys, 100_000):  # Every write of fingerprints touches most pages of their index.
+        store.add(FINGERPRINTS, [{"key": key, "prints": rng.randbytes(80).hex(" ", 8).split()} for key in some])
 
 
 def _labels(row, topic, rng):
@@ -122,10 +113,8 @@ def _labels(row, topic, rng):
 
 def main():
     config = load_config()
-    stores = [open_store(load_config({"MONGO_URI": ""})), *([open_store(config)] if config.get("MONGO_URI") else [])]
-    build(stores, config, int(sys.argv[1]), wall_clock())
-    for store in stores:
-        store.close()
+    with open_store(config) as store:
+        build(store, config, int(sys.argv[1]), wall_clock())
 
 
 if __name__ == "__main__":

@@ -21,9 +21,9 @@ from pathlib import Path
 from statistics import quantiles
 
 import httpx
-import pymongo
 
 from benchmarks.common import print_table
+from benchmarks.server_cpu import mongo_pids
 from benchmarks.synthetic import DAYS, PLACES, TOPIC, documents
 from opinion.analysis.events import top_events
 from opinion.analysis.update import analyse
@@ -94,14 +94,6 @@ def _nanoseconds(task):
         return 0
 
 
-def database_pids(config):
-    """A MongoDB server on this machine. Its time includes what it does for the writer meanwhile."""
-    if not config.get("MONGO_URI"):
-        return []
-    with pymongo.MongoClient(config.get("MONGO_URI")) as client:
-        return [client.admin.command("serverStatus")["pid"]]
-
-
 def measure(server, pids, requests):
     """Milliseconds of waiting and of the servers' CPU, for each kind of page."""
     times = defaultdict(list)
@@ -138,7 +130,8 @@ def main():
     command = [sys.executable, "-m", "opinion", "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            times = measure(server, [server.pid, *database_pids(config)], requests)
+            # MongoDB's time includes what it does for the writer meanwhile.
+            times = measure(server, [server.pid, *mongo_pids(config.get("MONGO_URI"))], requests)
             assert writer.is_alive(), "the writer stopped"
         finally:
             server.terminate()

@@ -17,7 +17,7 @@ from opinion.stories.proposing import likely_pairs
 from opinion.stories.wording import Wording
 
 _TEXT_FIELDS = ("topic", "title", "body", "story", "changed")
-_WORDINGS_HELD = 256  # A wording takes about 100 bytes for each character of its text.
+_WORDINGS_HELD = 1024
 
 
 def link(store: Store, rows: Mapping[str, Row], prints: Mapping[str, list[str]]) -> dict[str, str]:
