@@ -10,11 +10,32 @@ from opinion.model import CHINA, OpinionError
 from opinion.text.dates import find_dates, parse_date
 from opinion.urls import web_url
 
-_NOTHING = {"", "-", "--", "—", "–", "/", "n/a", "#n/a", "na", "nan", "nat", "null", "none", "\\n", "无", "未知"}
+_NOTHING = {
+    "",
+    "-",
+    "--",
+    "—",
+    "–",
+    "/",
+    "n/a",
+    "#n/a",
+    "na",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "\\n",
+    "无",
+    "暂无",
+    "未知",
+}
+_UNITS = {"": 1, "k": 10**3, "千": 10**3, "万": 10**4, "萬": 10**4, "w": 10**4, "m": 10**6, "亿": 10**8, "億": 10**8}
+_UNIT = f"[{''.join(_UNITS)}]"
 _COUNT = re.compile(
-    r"\+?(\d{1,3}(?:[,. '’_]\d{3})+(?![万萬亿wkm])|\d+(?=[.,万萬亿wkm+]|$))(?:[.,](\d+))? ?([万萬亿wkm]?)\+?"
+    rf"\+?(?P<whole>\d{{1,3}}(?:(?:[, '’_]|\.(?!\d+ ?{_UNIT}))\d{{3}})+|\d+)(?:[.,](?P<fraction>\d+))?"
+    rf" ?(?P<unit>{_UNIT}?)\+? ?[次条條个個人]?"
 )
-_UNITS = {"": 1, "k": 10**3, "万": 10**4, "萬": 10**4, "w": 10**4, "m": 10**6, "亿": 10**8}
+_NO_DATE = re.compile(r"0|0000-00-00(?: 00:00:00)?")  # What databases export in place of one.
 _BARE_BUTTONS = {"转发", "评论", "赞", "点赞"}  # What Weibo shows in place of 0.
 _DAY_OR_MONTH_FIRST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)")
 _EXCEL_DAY = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
@@ -33,9 +54,9 @@ def read_count(text: str) -> int:
     if re.fullmatch(r"\d(?:\.\d+)?e\+?\d\d?", text):
         text = f"{float(text):.0f}"
     found = _COUNT.fullmatch(text) if len(text) < 20 else None
-    if found and (found[3] or not int(found[2] or 0)):
-        count = round(float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0")) * _UNITS[found[3]])
-        if count < 10**15:
+    if found and (found["unit"] or not int(found["fraction"] or 0)):
+        number = float(re.sub(r"\D", "", found["whole"]) + "." + (found["fraction"] or "0"))
+        if (count := round(number * _UNITS[found["unit"]])) < 10**15:
             return count
     raise OpinionError("is not a count. Use a whole number, or leave it empty.")
 
@@ -59,7 +80,7 @@ class Dates:
 
     def read(self, text: str, now: datetime) -> datetime | None:
         text = " ".join(unicodedata.normalize("NFKC", text).lstrip("'").split())
-        if is_nothing(text):
+        if is_nothing(text) or _NO_DATE.fullmatch(text):
             return None
         if re.match(r"(?:19|20)\d\d-\d\d-\d\d", text):
             with suppress(ValueError):

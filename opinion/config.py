@@ -45,7 +45,7 @@ def load_config(overrides: Mapping[str, str] | None = None) -> Config:
     if (file := home / ".env").is_file():
         from dotenv import dotenv_values
 
-        from opinion.tabular import read_text
+        from opinion.files import read_text
 
         saved = dotenv_values(stream=StringIO(read_text(file)), interpolate=False)
         values = {name: value for name, value in saved.items() if value} | values

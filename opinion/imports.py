@@ -1,6 +1,5 @@
 """Documents from a user's file: JSON Lines, a JSON list, CSV or a workbook."""
 
-import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -11,103 +10,88 @@ from typing import Any, TypeVar
 
 from opinion.cells import Dates, is_nothing, read_count, read_url
 from opinion.delivery.exports import FORMULA_STARTS
+from opinion.headings import Headings
 from opinion.ingest import LONGEST_BODY
+from opinion.json_files import as_object, inner_records, read_json, unwrapped
 from opinion.model import Document, OpinionError
-from opinion.tabular import Headings, is_workbook, read_lines, read_table, read_text
+from opinion.tabular import is_workbook, read_table
 
 COLUMNS = {
     "id": ("编号", "編號", "文章id", "微博id"),
-    "url": ("link", "链接", "网址", "原文链接", "文章链接", "連結", "網址"),
+    "url": ("link", "链接", "网址", "原文链接", "文章链接", "微博链接", "新闻链接", "原文地址", "連結", "網址"),
     "title": ("headline", "标题", "文章标题", "新闻标题", "標題"),
-    "body": ("content", "text", "正文", "内容", "微博正文", "微博内容", "文章内容", "新闻内容", "全文", "內容", "內文"),
-    "published": (
-        *("published at", "publish time", "publish date", "pub date", "date", "time", "created at"),
-        *("发布时间", "发布日期", "发表时间", "日期", "时间", "發布時間", "時間"),
+    "body": (
+        *("content", "full text", "text", "正文", "正文内容", "内容", "微博正文", "微博内容", "文章内容", "新闻内容"),
+        *("全文", "文本", "內容", "內文"),
     ),
-    "reposts": ("reposts count", "shares", "retweets", "转发数", "转发量", "转发", "轉發數"),
-    "comments": ("comments count", "评论数", "评论量", "評論數"),
-    "likes": ("attitudes count", "点赞数", "点赞量", "点赞", "點讚數"),
+    "published": (
+        *("published at", "publish time", "publish date", "pub date", "pub time", "发布时间", "发布日期", "发表时间"),
+        *("发文时间", "發布時間", "發佈時間", "date", "datetime", "日期", "time", "时间", "時間"),
+        *("created at", "create time", "created time", "timestamp"),
+    ),
+    "reposts": ("reposts count", "retweet count", "shares", "retweets", "转发数", "转发量", "转发", "轉發數"),
+    "comments": ("comments count", "comment count", "reply count", "评论数", "评论量", "評論數"),
+    "likes": ("attitudes count", "like count", "favorite count", "点赞数", "点赞量", "点赞", "點讚數"),
     "site": ("网站", "站点"),
     "source": (),
     "kind": (),
     "credit": ("来源", "來源"),
+    "time": ("时间", "時間"),  # The time of day, where the date has a column of its own.
 }
 _HEADINGS = Headings(COLUMNS)
+_TIME_OF_DAY = re.compile(r"(?:[上下]午 ?)?\d\d?[:：]\d\d")
 _LONGEST_POST = 600  # Text with no title, up to this long, is a post.
 Value = TypeVar("Value")
+Fields = Mapping[str, Any]  # Under the names of COLUMNS.
 
 
 @dataclass
 class DocumentFile:
-    """Yields the documents of a file. A row that cannot be read costs only itself, and is reported."""
+    """A row that cannot be read costs only itself, and is reported."""
 
     path: Path
-    topic: str
-    now: datetime
     report: Callable[[str], None]
     dates: Dates = field(default_factory=Dates)
     line: int = 0  # The one being read.
-    textless: int = 0  # Rows passed over, such as totals.
+    textless: int = 0  # Rows passed over, such as remarks.
 
-    def __iter__(self) -> Iterator[Document]:
-        for line, record in self._records():
+    def documents(self, topic: str, now: datetime) -> Iterator[Document]:
+        return self._each(lambda fields: _document(fields, topic, now, self.dates))
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """Each title and body, whatever the other fields hold."""
+        return self._each(lambda fields: (_read(fields, "title", str), _read(fields, "body", _body)))
+
+    def _each(self, make: Callable[[Fields], Value]) -> Iterator[Value]:
+        records = None if is_workbook(self.path) else read_json(self.path)
+        for line, record in records or self._table():
             self.line = line
             try:
-                yield self._document(record if isinstance(record, dict) else _parsed(record))
+                found = _fields(as_object(record))
             except OpinionError as error:
-                self.report(f"{self.path}, line {self.line}: {error}")
-
-    def _records(self) -> Iterator[tuple[int, object]]:
-        if not is_workbook(self.path):
-            lines = ((number, line) for number, line in enumerate(read_lines(self.path), 1) if line.strip())
-            first = next((line.strip() for _, line in lines if not _is_comment(line)), "")
-            if not first:
-                raise OpinionError(f"{self.path} is empty.")
-            if first == "{" or re.match(r"\[\s*(?:[{\]]|$)", first) or re.match(r'\{"[^"]*":\s*\[\s*\{', first):
-                return _json_values(self.path)
-            if first.startswith("{") or {".jsonl", ".ndjson"} & {suffix.lower() for suffix in self.path.suffixes}:
-                numbered = enumerate(read_lines(self.path), 1)
-                return ((number, line) for number, line in numbered if line.strip() and not _is_comment(line))
-        return self._table()
+                self.report(f"{self.path}, line {line}: {error}")
+                continue
+            for number, fields in enumerate(found, 1):
+                try:
+                    yield make(fields)
+                except OpinionError as error:
+                    item = f", item {number}" if len(found) > 1 else ""
+                    self.report(f"{self.path}, line {line}{item}: {error}")
 
     def _table(self) -> Iterator[tuple[int, object]]:
-        for number, row in read_table(self.path, COLUMNS, required=["body"]):
+        for number, row in read_table(self.path, COLUMNS, required=["body"], report=self.report):
             if row["body"] or row["title"] or row["url"].startswith("http"):
                 yield number, {name: _unguarded(cell) for name, cell in row.items()}
             else:
                 self.textless += 1
 
-    def _document(self, record: Mapping[str, Any]) -> Document:
-        values = {name: record[heading] for name, heading in _headings(tuple(record)).items()}
-        if "body" not in values:
-            raise OpinionError(f'there is no "body" among the fields {", ".join(list(record)[:12])}. Add it.')
 
-        def read(name: str, reader: Callable[[str], Value]) -> Value:
-            text = _text(name, values.get(name))
-            try:
-                return reader(text)
-            except OpinionError as error:
-                raise OpinionError(f'{name} "{text[:60]}" {error}') from error
-
-        title, body, kind = read("title", str), read("body", _body), read("kind", str.lower)
-        if kind not in ("article", "thread", "post"):
-            kind = "article" if title or len(body) > _LONGEST_POST else "post"
-        return Document(
-            topic=self.topic,
-            first_seen=self.now,
-            id=values["id"] if type(values.get("id")) is int and abs(values["id"]) < 2**63 else read("id", _id),
-            url=read("url", read_url),
-            title=title,
-            body=body,
-            kind=kind,
-            published=read("published", lambda text: self.dates.read(text, self.now)),
-            reposts=read("reposts", read_count),
-            comments=read("comments", read_count),
-            likes=read("likes", read_count),
-            site=read("site", str.lower),
-            source=read("source", str) or None,
-            credit=read("credit", str),
-        )
+def _fields(record: dict[str, Any]) -> list[Fields]:
+    """Of the record, or of each record in the list that it wraps."""
+    records = [record] if "body" in _headings(tuple(record)) else inner_records(record)
+    if not any("body" in _headings(tuple(each)) for each in records):
+        raise OpinionError(f'there is no "body" among the fields {", ".join(list(record)[:12])[:200]}. Add it.')
+    return [{name: unwrapped(each[key]) for name, key in _headings(tuple(each)).items()} for each in records]
 
 
 @lru_cache(maxsize=100)
@@ -115,33 +99,37 @@ def _headings(keys: tuple[str, ...]) -> dict[str, str]:
     return {name: keys[place] for name, place in _HEADINGS.places(keys).items()}
 
 
-def _is_comment(line: str) -> bool:
-    return line.lstrip().startswith(("#", "//", "```"))
+def _document(fields: Fields, topic: str, now: datetime, dates: Dates) -> Document:
+    if "body" not in fields:
+        raise OpinionError('there is no "body". Add it.')
+    title, body, kind = _read(fields, "title", str), _read(fields, "body", _body), _read(fields, "kind", str.lower)
+    if kind not in ("article", "thread", "post"):
+        kind = "article" if title or len(body) > _LONGEST_POST else "post"
+    given_id = fields.get("id")
+    return Document(
+        topic=topic,
+        first_seen=now,
+        id=given_id if type(given_id) is int and abs(given_id) < 2**63 else _read(fields, "id", _id),
+        url=_read(fields, "url", read_url),
+        title=title,
+        body=body,
+        kind=kind,
+        published=_read(fields, "published", lambda text: dates.read(_with_time(text, fields.get("time")), now)),
+        reposts=_read(fields, "reposts", read_count),
+        comments=_read(fields, "comments", read_count),
+        likes=_read(fields, "likes", read_count),
+        site=_read(fields, "site", str.lower),
+        source=_read(fields, "source", str) or None,
+        credit=_read(fields, "credit", str),
+    )
 
 
-def _parsed(line: object) -> dict[str, Any]:
+def _read(fields: Fields, name: str, reader: Callable[[str], Value]) -> Value:
+    text = _text(name, fields.get(name))
     try:
-        # The standard parser is the one that keeps long integers and reads NaN, which pandas writes.
-        record = json.loads(line.strip().rstrip(","), strict=False) if isinstance(line, str) else line
-    except (ValueError, RecursionError) as error:
-        cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large or deep"
-        raise OpinionError(f"this is not JSON ({cause}). Write each document as one object on one line.") from error
-    if not isinstance(record, dict):
-        raise OpinionError('this is not a JSON object. Write each document as {"body": "..."}.')
-    return record
-
-
-def _json_values(path: Path) -> Iterator[tuple[int, object]]:
-    """The objects of a JSON list, or of objects that each take several lines, with the line where each begins."""
-    text, decoder, between = read_text(path), json.JSONDecoder(strict=False), re.compile(r"[\s,\[\]]*")
-    line, counted, end = 1, 0, 0
-    while (start := end + len(between.match(text, end)[0])) < len(text):  # type: ignore[index]
-        line, counted = line + text.count("\n", counted, start), start
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            raise OpinionError(f"{path} is not JSON from line {line} on ({error}). Correct it there.") from error
-        yield line, value if isinstance(value, dict) else [value]
+        return reader(text)
+    except OpinionError as error:
+        raise OpinionError(f'{name} "{text[:60]}" {error}') from error
 
 
 def _text(name: str, value: object) -> str:
@@ -156,8 +144,16 @@ def _text(name: str, value: object) -> str:
     return "" if value is None else str(value).replace("\r\n", "\n").strip()
 
 
+def _with_time(day: str, time: object) -> str:
+    if isinstance(time, str) and _TIME_OF_DAY.match(time) and ":" not in day and not is_nothing(day):
+        return f"{day} {time}"
+    return day
+
+
 def _unguarded(cell: str) -> str:
-    """Without the apostrophe that an export put before what Excel would run as a formula."""
+    """Without what exports put around text so that Excel neither runs it ('=1) nor rounds it (="007")."""
+    if cell.startswith('="') and cell.endswith('"') and cell.count('"') == 2:
+        return cell[2:-1]
     return cell[1:] if cell.startswith("'") and cell.startswith(FORMULA_STARTS, 1) else cell
 
 

@@ -1,80 +1,31 @@
-"""Users' files as they really save them: text in any usual encoding, and tables in CSV, TSV or a workbook."""
+"""Tables as users really save them: CSV with any usual separator, or a workbook."""
 
-import codecs
 import csv
-import gzip
-import io
+import logging
 import re
-import unicodedata
-import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import cast
 
+from opinion.files import LONGEST_LINE, read_lines, read_start, reading
+from opinion.headings import Columns, Headings
 from opinion.model import OpinionError
 
-Columns = Mapping[str, Collection[str]]  # Each column's name, and the other headings that it may have.
-Line = tuple[int, list[str]]
+Line = tuple[int, list[str]]  # A row's number and its cells.
+Row = tuple[int, dict[str, str]]
 
-LONGEST_LINE = 8_000_000  # Characters.
-LARGEST_TEXT = 64_000_000  # Characters of a file that is read whole.
 _HEAD = 30  # The header lies within this many rows that hold anything.
 _SEPARATORS = ",\t;|，"
-_UNREADABLE = "\udfff"  # No codec gives this, so it marks the line of a bad byte.
-codecs.register_error("opinion.mark", lambda error: (_UNREADABLE, cast(UnicodeDecodeError, error).end))
+_NOT_A_ROW = re.compile(r"```|sep=.?$")  # The fence of pasted text, and Excel's note of the separator.
+_NOT_A_TABLE = re.compile(r"\s*(?:<[?!A-Za-z]|\{\s*\"|\[\s*[\"{\[]|%PDF)")
+_TOTAL = re.compile(r"(?i)(?:[合总總小]\s*[计計]|(?:grand )?totals?)[:：]?[\s\d.,%-]*\d%?")
+_WEB_ADDRESS = re.compile(r"\w\.\w|://", re.ASCII)
+
+logger = logging.getLogger(__name__)
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Turn what can go wrong with a file into a message."""
-    try:
-        yield
-    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise OpinionError(f"{path} is damaged or cut short ({error}). Use another copy.") from error
-    except OSError as error:
-        raise OpinionError(f"{path} cannot be read ({error.strerror}). Check its name and permissions.") from error
-
-
-def read_lines(path: str | Path) -> Iterator[str]:
-    """The lines of a text file of any size, each with a plain line end."""
-    path = Path(path)
-    with reading(path), io.TextIOWrapper(_open(path), _encoding(path), errors="opinion.mark") as file:
-        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
-            if len(line) == LONGEST_LINE:
-                raise OpinionError(f"{path}, line {number} is longer than {LONGEST_LINE:,} characters. Split it.")
-            if _UNREADABLE in line:
-                raise OpinionError(f"{path}, line {number} is not UTF-8, UTF-16, GBK or Big5. Save the file as UTF-8.")
-            yield line.lstrip("\ufeff")
-
-
-def read_text(path: str | Path) -> str:
-    text = io.StringIO()
-    for line in read_lines(path):
-        if text.write(line) and text.tell() > LARGEST_TEXT:
-            raise OpinionError(
-                f"{path} is longer than {LARGEST_TEXT:,} characters. Split it, or use one line a record."
-            )
-    return text.getvalue()
-
-
-def _open(path: Path) -> gzip.GzipFile | io.BufferedReader:
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
-
-
-def _encoding(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
-    with _open(path) as file:
-        blocks = iter(lambda: file.read(65_536) + file.readline(4 * LONGEST_LINE), b"")
-        sample = next((block for block in blocks if not block.isascii()), b"")
-    sample += b"\0" * (len(sample) % 2 * sample.endswith(b"\0\n"))  # UTF-16 ends its lines with two bytes.
-    western = [] if re.search(rb"[\x80-\xff]{3}", sample) else ["cp1252"]  # Its accents come one or two at a time.
-    matches = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "gb18030", "cp950", *western], threshold=0.5)
-    # A few words may read equally well in several. Then UTF-8 is the likeliest, and Big5 the least likely.
-    best = min(matches, key=lambda m: (m.encoding != "utf_8", round(m.chaos, 1), m.encoding == "cp950"), default=None)
-    return best.encoding if best else "utf_8"
+class NoHeader(OpinionError):
+    """Some tables can be read without one: see `read_bare_rows`."""
 
 
 def is_workbook(path: Path) -> bool:
@@ -83,70 +34,108 @@ def is_workbook(path: Path) -> bool:
 
 
 def read_table(
-    path: str | Path, columns: Columns, required: Collection[str] = (), *, headerless: bool = False
-) -> Iterator[tuple[int, dict[str, str]]]:
+    path: Path,
+    columns: Columns,
+    required: Collection[str] = (),
+    *,
+    headerless: bool = False,
+    report: Callable[[str], None] | None = None,
+) -> Iterator[Row]:
     """Each row's line number and its cells, trimmed, under the names of `columns`; a missing one is "".
 
     With `headerless`, a file that has no header is read as having these columns in this order.
+    With `report`, a row that has too many cells is reported to it and left out.
     """
-    path, headings = Path(path), Headings(columns, required)
-    for header, rows in _tables(path, headings, columns, required, headerless):
-        places = headings.places(header)
+    headings, has_header = Headings(columns, required), False
+    for header, rows in _tables(path, headings):
+        has_header, places = True, headings.places(header)
         for number, cells in rows:
-            if any(cells[len(header) :]) and not headerless:
-                raise OpinionError(
+            if any(cells[len(header) :]):
+                (report or _refuse)(
                     f"{path}, line {number} has more cells than the header. Put quotes around text that holds the "
                     "separator, or give every column a heading."
                 )
-            row = dict.fromkeys(columns, "") | {name: cells[at] for name, at in places.items() if at < len(cells)}
-            if cells != header and any(row.values()):
+            elif cells != header and any((row := _named(cells, places, columns)).values()):
                 yield number, row
-
-
-def _tables(
-    path: Path, headings: "Headings", columns: Columns, required: Collection[str], headerless: bool
-) -> Iterator[tuple[list[str], Iterable[Line]]]:
-    """The header and rows of each sheet that has one."""
-    has_header = False
-    for rows in _sheets(path, headings):
-        head = list(islice(rows, _HEAD))
-        start = max(range(len(head)), key=lambda place: headings.fit(head[place][1]), default=0)
-        if head and headings.fit(head[start][1]):
-            has_header = True
-            yield head[start][1], chain(head[start + 1 :], rows)
     if has_header:
         return
+    if not is_workbook(path) and _NOT_A_TABLE.match(read_start(path)):
+        raise OpinionError(f"{path} is a web page, XML, JSON or PDF, not a table. Save the table as xlsx or CSV.")
     if not headerless:
         wanted = " and ".join(f'"{name}"' for name in required or list(columns)[:1])
-        raise OpinionError(f"{path} has no header row with {wanted}. The columns it may have: {', '.join(columns)}.")
-    sheets = [list(rows) for rows in _sheets(path, headings)]
-    longest = max(sheets, key=len, default=[])  # Not a cover note.
-    yield list(columns), longest
+        raise NoHeader(f"{path} has no header row with {wanted}. The columns it may have: {', '.join(columns)}.")
+    places = {name: at for at, name in enumerate(columns)}
+    yield from ((number, _named(cells, places, columns)) for number, cells in read_bare_rows(path, columns))
 
 
-class Headings:
-    """Finds columns by their headings, whatever the case, width, spacing or remark in brackets."""
-
-    def __init__(self, columns: Columns, required: Collection[str] = ()) -> None:
-        self._spellings = {name: [_plain(text) for text in (name, *aliases)] for name, aliases in columns.items()}
-        self._required = set(required)
-
-    def places(self, cells: Iterable[str]) -> dict[str, int]:
-        """Where each column is. If several headings could mean it, the earliest spelling of `columns` wins."""
-        headings = [_plain(cell[:80]) for cell in cells]
-        return {
-            name: headings.index(found)
-            for name, spellings in self._spellings.items()
-            if (found := next((spelling for spelling in spellings if spelling in headings), None))
-        }
-
-    def fit(self, cells: Iterable[str]) -> int:
-        places = self.places(cells)
-        return len(places) if self._required <= places.keys() else 0
+def read_bare_rows(path: Path, columns: Columns) -> Iterator[Line]:
+    """The rows of a table that has no header."""
+    sheets = [(name, chain([first], rows)) for name, rows in _sheets(path, Headings({})) if (first := next(rows, None))]
+    if len(sheets) > 1:
+        raise OpinionError(
+            f"{path} has several sheets ({', '.join(name for name, _ in sheets[:5])}) and no header row. "
+            f'Put the heading "{next(iter(columns))}" above that column on each sheet that is to be read.'
+        )
+    return chain.from_iterable(rows for _, rows in sheets)
 
 
-def _plain(heading: str) -> str:
-    return re.sub(r"(?<=.)\(.*?\)|[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
+def _named(cells: list[str], places: dict[str, int], columns: Columns) -> dict[str, str]:
+    """Where the row shows no address, a hyperlink on 查看原文 or on its title stands for one."""
+    row = dict.fromkeys(columns, "") | {name: cells[at] for name, at in places.items() if at < len(cells)}
+    if "url" in row and not _WEB_ADDRESS.search(row["url"]):
+        links = (getattr(row.get(name), "link", "") for name in ("url", "title", "name"))
+        row["url"] = next(filter(None, links), row["url"])
+    return {name: str(cell) for name, cell in row.items()}
+
+
+def _refuse(message: str) -> None:
+    raise OpinionError(message)
+
+
+def _tables(path: Path, headings: Headings) -> Iterator[tuple[list[str], Iterable[Line]]]:
+    """The header and rows of each sheet that has one. A cover sheet may hold one heading by chance: 名称, 词表."""
+    found, doubtful, others = False, [], []
+    for name, rows in _sheets(path, headings):
+        if not (head := list(islice(rows, _HEAD))):
+            continue
+        fits = [headings.fit(cells) for _, cells in head]
+        start = fits.index(fit := max(fits))
+        table = head[start][1], chain(head[start + 1 :], rows)
+        if fit > 1 or fit == sum(map(bool, table[0])):
+            found = True
+            yield table
+        elif fit:
+            doubtful.append((name, table))
+        else:
+            others.append(name)
+    if found:
+        others += [name for name, _ in doubtful]
+    elif len({header[min(headings.places(header).values())] for _, (header, _) in doubtful}) > 1:
+        names = " and ".join(name for name, _ in doubtful[:5])
+        raise OpinionError(f"{path}: the sheets {names} have different headings. Hide those that are not to be read.")
+    else:
+        yield from (table for _, table in doubtful)
+    if others and (found or doubtful):
+        logger.warning("%s: sheets left out for having no header row: %s.", path, ", ".join(others))
+
+
+def _sheets(path: Path, headings: Headings) -> Iterator[tuple[str, Iterator[Line]]]:
+    if is_workbook(path):
+        from opinion.workbooks import read_sheets
+
+        yield from ((name, _filled(rows)) for name, rows in read_sheets(path))
+    elif not _NOT_A_TABLE.match(read_start(path)):
+        yield "", _filled(_text_rows(path, _separator(path, headings)))
+
+
+def _filled(rows: Iterator[Line]) -> Iterator[Line]:
+    """The rows that hold anything, without a last row of totals."""
+    filled = (row for row in rows if any(row[1]) and not _NOT_A_ROW.match(row[1][0]))
+    for row in filled:
+        if not _TOTAL.fullmatch(" ".join(filter(None, row[1]))):
+            yield row
+        elif following := next(filled, None):
+            yield from (row, following)
 
 
 def _separator(path: Path, headings: Headings) -> str:
@@ -167,23 +156,10 @@ def _text_rows(path: Path, separator: str) -> Iterator[Line]:
     number = 1
     try:
         for cells in reader:
-            yield number, [cell.strip() for cell in cells]
+            yield number, [cell.strip().strip("\0") for cell in cells]  # Fixed-width exports pad with NUL.
             number = reader.line_num + 1
     except csv.Error as error:
         raise OpinionError(
             f"{path}, line {number} has a quotation mark out of place ({error}). "
             'Put quotes around the whole cell, and write "" for one inside it.'
         ) from error
-
-
-def _sheets(path: Path, headings: Headings) -> Iterator[Iterator[Line]]:
-    """The rows that hold anything."""
-    sheets: Iterable[Iterator[Line]]
-    if is_workbook(path):
-        from opinion.workbooks import read_sheets
-
-        sheets = read_sheets(path)
-    else:
-        sheets = [_text_rows(path, _separator(path, headings))]
-    for rows in sheets:
-        yield ((number, cells) for number, cells in rows if any(cells) and not cells[0].startswith("```"))

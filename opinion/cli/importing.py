@@ -4,7 +4,7 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
@@ -16,13 +16,14 @@ from opinion.cli.options import TopicName, moment
 from opinion.cli.progress import progress
 from opinion.cli.terminal import printable
 from opinion.config import load_config
+from opinion.files import read_lines
 from opinion.imports import DocumentFile
 from opinion.ingest import ingest_each
 from opinion.model import OpinionError, Reason, wall_clock
 from opinion.store import open_store
 from opinion.store.documents import Outcome
 from opinion.store.topics import current_topic
-from opinion.tabular import is_workbook, read_lines
+from opinion.tabular import is_workbook
 
 _SHOWN = 10  # Problems of one kind; the rest are counted.
 _SAID: dict[Reason | Outcome, str] = {
@@ -59,12 +60,13 @@ def import_documents(
 
     with open_store(config) as store, _on_disk(file) as path:
         followed = current_topic(store, topic, config)
-        documents = DocumentFile(path, followed.name, started, lambda text: note("unread", text), Dates(dates, as_of))
-        with progress("Importing", lambda: None if is_workbook(path) else sum(1 for _ in read_lines(path))) as advance:
+        source = DocumentFile(path, lambda text: note("unread", text), Dates(dates, as_of))
+        documents = source.documents(followed.name, started)
+        with progress("Importing", lambda: _line_count(path)) as advance:
             line = 0
             for document, result in ingest_each(store, followed, documents, as_of or started, keep_all):
-                advance(documents.line - line)
-                line = documents.line
+                advance(source.line - line)
+                line = source.line
                 if result == Outcome.CHANGED:
                     name = document.url if document.id is None else document.id
                     note(result, f"{name} was stored with another text. That one is kept as an earlier revision.")
@@ -72,8 +74,8 @@ def import_documents(
                     counts[result] += 1
     parts = [f"{counts[result]:,} {words}" for result, words in _SAID.items() if counts[result] or result == "new"]
     print(f"Read {counts.total() - counts['unread']:,} documents for {followed.name}: {', '.join(parts)}.")
-    if documents.textless:
-        print(f"Rows with no text, left out: {documents.textless:,}.")
+    if source.textless:
+        print(f"Rows with no text, left out: {source.textless:,}.")
     if any(counts[reason] for reason in Reason):
         print("To keep documents whatever their topic or age, add --all.")
     if counts["unread"]:
@@ -81,6 +83,12 @@ def import_documents(
             f"Rows that could not be read: {counts['unread']:,}. Correct them and import the file again; "
             "nothing is stored twice."
         )
+
+
+def _line_count(path: Path) -> int | None:
+    with suppress(OpinionError):  # The import names the fault when it gets there.
+        return None if is_workbook(path) else sum(1 for _ in read_lines(path))
+    return None
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -11,14 +10,13 @@ import typer
 
 from opinion.cli.terminal import printable
 from opinion.config import Config, load_config
-from opinion.model import OpinionError, wall_clock
+from opinion.model import OpinionError
 from opinion.store import open_store
 from opinion.store import proposals as stored
 from opinion.store.base import Store
 from opinion.store.topics import current_topic
 from opinion.topics.learning import MOST_PROPOSALS, Proposal, Text
 
-MOST_EXAMPLES = 2000
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The topic.")]
 Terms = Annotated[list[str] | None, typer.Argument(metavar="[TERM]...")]
 Everything = Annotated[bool, typer.Option("--all", help="Every proposal that is still open.")]
@@ -45,7 +43,8 @@ def learn(
     texts = _read_examples(examples)
     if len(texts) < 2:
         raise OpinionError(
-            f"Learning compares examples, and there are {len(texts)}. Give at least two; twenty are better."
+            f"Learning compares examples, and there are {len(texts)}. Give at least two; twenty are better. "
+            "A text file is one example. For one a line, name it .csv and put the heading body above them."
         )
     with opened() as (store, config):
         found = stored.learn(store, name, config, texts, _read_examples(against or ()), most)
@@ -55,34 +54,9 @@ def learn(
 
 
 def _read_examples(paths: Sequence[Path]) -> list[Text]:
-    files = [file for path in paths for file in (sorted(path.glob("[!.~]*.*")) if path.is_dir() else [path])]
-    texts = list(islice((text for file in files for text in _texts_of(file) if any(text)), MOST_EXAMPLES + 1))
-    if len(texts) > MOST_EXAMPLES:
-        raise OpinionError(f"There are over {MOST_EXAMPLES:,} examples. Give fewer; more add little.")
-    return texts
+    from opinion.examples import read_examples
 
-
-def _texts_of(file: Path) -> Iterator[Text]:
-    from opinion.tabular import read_text, reading
-
-    suffix = file.suffix.lower()
-    if suffix in (".txt", ".md"):
-        yield "", read_text(file)
-    elif suffix in (".html", ".htm", ".shtml"):
-        from opinion.extraction.article import extract_article
-
-        article = extract_article(read_text(file).encode(), "http://example.invalid/", "utf-8")
-        yield article.title, article.body
-    elif suffix in (".docx", ".pdf"):
-        from opinion.extraction.attachments import attachment_text
-
-        with reading(file):
-            yield "", attachment_text(file.read_bytes(), f"http://example.invalid/example{suffix}")
-    else:
-        from opinion.imports import DocumentFile
-
-        for document in DocumentFile(file, "", wall_clock(), lambda problem: print(problem, file=sys.stderr)):
-            yield document.title, document.body
+    return read_examples(paths, lambda problem: print(printable(problem), file=sys.stderr))
 
 
 def expand(name: Name, most: Most = 30) -> None:

@@ -8,25 +8,28 @@ from typing import Any
 from lxml import etree
 from pydantic import ValidationError
 
+from opinion.files import read_lines, read_start, read_text, refuse_larger
+from opinion.headings import Headings
 from opinion.model import OpinionError
-from opinion.tabular import is_workbook, read_table, read_text
-from opinion.topics.source import Source
+from opinion.tabular import Row, is_workbook, read_table
+from opinion.topics.files import LARGEST_FILE
+from opinion.topics.source import MOST_SOURCES, Source
 from opinion.urls import canonical
 
-MOST_SOURCES = 50_000
-LARGEST_FILE = 10 * 2**20
 COLUMNS = {
-    "url": ("url", "address", "link", "feed", "feed url", "xmlurl", "网址", "地址", "链接", "网站地址", "栏目地址"),
-    "name": ("name", "title", "site", "名称", "名字", "网站", "网站名称", "栏目", "栏目名称", "来源"),
-    "kind": ("kind", "类型"),
-    "urgent": ("urgent", "紧急"),
-    "on_topic": ("on_topic", "on topic", "全部相关"),
-    "render": ("render", "渲染"),
-    "enabled": ("enabled", "启用"),
+    "url": ("address", "link", "feed", "feed url", "xmlurl", "网址", "網址", "地址", "链接", "网站地址", "栏目地址"),
+    "name": ("title", "site", "名称", "名字", "网站", "网站名称", "栏目", "栏目名称", "来源"),
+    "kind": ("类型",),
+    "urgent": ("紧急",),
+    "on_topic": ("全部相关",),
+    "render": ("渲染",),
+    "enabled": ("启用",),
 }
 _SWITCHES = ("urgent", "on_topic", "render", "enabled")
 _WORDS = {"是": "yes", "√": "yes", "✓": "yes", "x": "yes", "1.0": "yes", "否": "no", "0.0": "no"}
-_ADDRESS_LINE = re.compile(r"(\w+://[^\s,;]+(?:[,;][!-~]+)?)(?:\s+#.*)?")
+_ADDRESS = re.compile(r"""(?<!\w)[a-z]+://(?:(?![,;]https?://)[^\s<>"，；、。）])+""", re.ASCII | re.IGNORECASE)
+_MISTYPED = re.compile(r"[!-~]*[./:：][!-~]*")
+_AROUND_A_NAME = re.compile(r"^(?:\d{1,5}[.、)）]|[-*•\s[\"'])+|[-\s:：,，;；、。()（）<>\]\"']+$")
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?]\S*)?", re.IGNORECASE | re.ASCII)
 
 
@@ -44,11 +47,10 @@ def declare(**given: Any) -> Source:
 
 
 def read_sources(path: Path) -> list[Source]:
-    if path.is_file() and path.stat().st_size > LARGEST_FILE:
-        raise OpinionError(f"{path} is larger than 10 MB, too large for a list of sources.")
+    refuse_larger(path, LARGEST_FILE)
     sources: dict[str, Source] = {}
     names = set()
-    for line, cells in _outlines(path) if path.suffix.lower() in (".opml", ".xml") else _lines(path) or _rows(path):
+    for line, cells in _entries(path):
         given = {name: cell for name, cell in cells.items() if cell}
         try:
             source = declare(**given)
@@ -59,33 +61,51 @@ def read_sources(path: Path) -> list[Source]:
         names.add(source.name)
         sources.setdefault(canonical(source.url) or source.name, source)
         if len(sources) > MOST_SOURCES:
-            raise OpinionError(f"{path} lists more than {MOST_SOURCES} sources. Share them between topics.")
+            raise OpinionError(f"{path} lists more than {MOST_SOURCES:,} sources. Share them between topics.")
     if not sources:
         raise OpinionError(f"{path} lists no source. It needs a column named url, or one address a line.")
     return list(sources.values())
 
 
-def _lines(path: Path) -> list[tuple[int, dict[str, str]]]:
-    """A plain list of addresses, if the file is one. A comma or semicolon there belongs to the address."""
-    if path.suffix.lower() in (".csv", ".tsv") or is_workbook(path):
-        return []
-    lines = [(number, text.strip()) for number, text in enumerate(read_text(path).split("\n"), 1)]
-    found = [(number, _ADDRESS_LINE.fullmatch(text)) for number, text in lines if "://" in text and text[0] != "#"]
-    bare = [(number, text) for number, text in lines if _BARE_HOST.fullmatch(text)]
-    addresses = [(number, address[1]) for number, address in found if address]
-    return [(number, {"url": url}) for number, url in sorted(addresses + bare)] if len(addresses) == len(found) else []
+def _entries(path: Path) -> Iterator[Row]:
+    if is_workbook(path):
+        return _rows(path)
+    start = read_start(path).lstrip()
+    if start.startswith("<") and not _ADDRESS.match(start[1:]):
+        return _outlines(path)
+    headings = Headings(COLUMNS, ["url"])
+    has_header = any(headings.fit(re.split("[,;\t|，]", line[:2000])) > 1 for line in start.split("\n")[:30])
+    return _rows(path) if has_header or path.suffix.lower() in (".csv", ".tsv") else _lines(path)
 
 
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+def _lines(path: Path) -> Iterator[Row]:
+    """Addresses as people note them, perhaps beside a name. A line that holds none is a heading."""
+    for number, line in enumerate(read_lines(path), 1):
+        text = re.split(r"(?:^|\s)#", line, maxsplit=1)[0].strip()
+        urls = _ADDRESS.findall(text) or [word for word in text.split() if _BARE_HOST.fullmatch(word)]
+        if not urls and re.search("[a-z/:]", text) and _MISTYPED.fullmatch(text[:2000]) and text[-1] not in ".:：":
+            urls = [text]  # It is refused, with its line.
+        name = _AROUND_A_NAME.sub("", text.replace(urls[0], "")[:200]) if len(urls) == 1 else ""
+        for url in urls:
+            yield number, {"url": url.rstrip(",;'" if "(" in url else ",;')"), "name": name}
+
+
+def _rows(path: Path) -> Iterator[Row]:
     for line, row in read_table(path, COLUMNS, required=("url",), headerless=True):
         if "://" in row["name"] and "://" not in row["url"]:  # With no header, the name may come first.
             row["url"], row["name"] = row["name"], row["url"]
         is_heading = not any(list(row.values())[1:]) and not re.search(r"\w\.\w|://", row["url"])
-        if not row["url"].startswith("#") and not is_heading and (row["url"] or row["kind"]):
-            yield line, row | {name: _WORDS.get(row[name].lower(), row[name]) for name in _SWITCHES}
+        if row["url"].startswith("#") or is_heading or not (row["url"] or row["kind"]):
+            continue
+        row |= {name: _WORDS.get(row[name].lower(), row[name]) for name in _SWITCHES}
+        if len(urls := _ADDRESS.findall(f"{row['url']} {row['name']}")) < 2:
+            yield line, row
+        else:
+            name = "" if "://" in row["name"] else row["name"]
+            yield from ((line, row | {"url": url, "name": name}) for url in urls)
 
 
-def _outlines(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+def _outlines(path: Path) -> Iterator[Row]:
     text = re.sub(r"&(?!#?\w+;)", "&amp;", read_text(path).lstrip())  # Many exporters leave a URL's & bare.
     try:
         root = etree.fromstring(text.encode(), etree.XMLParser(encoding="utf-8", resolve_entities=False))

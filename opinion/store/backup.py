@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import orjson
 
+from opinion.files import reading
 from opinion.model import OpinionError
 from opinion.store.base import In, Row, Store, Table, batched
 from opinion.store.migrations import META, current_format, migrate, refuse_newer
@@ -17,7 +18,6 @@ from opinion.store.scanning import key_batches
 from opinion.store.schema import all_tables
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.segments import FULL
-from opinion.tabular import reading
 
 Advance = Callable[[int], None]
 _MANIFEST = "manifest.json"

@@ -20,16 +20,14 @@ ZONE_HOURS = {
     "AEDT": 11,
     "EDT": -4,
     "EST": -5,
-    "ET": -5,
     "CDT": -5,
     "CST": -6,
-    "CT": -6,
     "MDT": -6,
     "MST": -7,
     "PDT": -7,
     "PST": -8,
-    "PT": -8,
 }
+ZONES_WITH_SUMMER_TIME = {"ET": "America/New_York", "CT": "America/Chicago", "PT": "America/Los_Angeles"}
 UNIT_SECONDS = {
     **dict.fromkeys(["秒", "sec", "second", "s"], 1),
     **dict.fromkeys(["分", "min", "minute", "m"], 60),
@@ -48,6 +46,7 @@ _MONTH = (
     r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z])\.?"
 )
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
+_SHORT_YEAR = r"['’]?\d\d(?= \d\d:)|(?<=-[a-z]{3}-)\d\d(?!:)"  # Before a time, or as Excel writes it: 3-May-26.
 _NUMERAL = "[一二两兩三四五六七八九十]{1,3}"
 _NUMBER_START = r"(?<![\d.])(?<!\d[-/:])"
 _NUMBER_END = r"(?![\d%万亿元岁]|[-/.]\d)"
@@ -58,7 +57,7 @@ _FORMS = {
     "numerals": rf"([一二][〇○零ＯO0一二三四五六七八九]{{3}})年({_NUMERAL})月({_NUMERAL})日",
     "year_last": rf"{_NUMBER_START}(\d\d?)([-/.])(\d\d?)[-/.]({_YEAR})(?!\d)",
     "short_year": rf"{_NUMBER_START}(\d\d)(?:[-/](\d\d?)[-/](\d\d?){_NUMBER_END}|年(\d\d?)月(\d\d?)日)",
-    "day_month": rf"(?<![\d:])({_DAY})[ -]?(?:of )?({_MONTH})(?:,?[ -]?({_YEAR}|['’]?\d\d(?= \d\d:))(?!\d))?",
+    "day_month": rf"(?<![\d:])({_DAY})[ -]?(?:of )?({_MONTH})(?:,?[ -]?({_YEAR}|{_SHORT_YEAR})(?!\d))?",
     "month_day": rf"({_MONTH}) ?({_DAY})(?![\d:])(?:(?:,? ?|(?= [\d:]{{8}} ))(?:({_YEAR}|['’]\d\d)(?!\d))?)",
     "yearless": rf"{_NUMBER_START}(?:(\d\d?) ?月 ?(\d\d?) ?[日号號]"
     rf"|(\d\d|\d(?=[-/]\d\d? \d\d?:))[-/](\d\d?(?= \d\d?:)|\d\d){_NUMBER_END})",
@@ -79,7 +78,7 @@ TIME = re.compile(
     r"(?P<hour>[012]?\d)[:：时時点](?P<minute>[0-5]\d)(?:[:：分](?P<second>[0-5]\d)(?:\.\d+)?秒?|分)?"
     r"(?: ?(?P<half>[AaPp])\.?[Mm]\b\.?)?"
     rf"(?: ?(?:GMT|UTC)?(?P<offset>(?:[+-](?:0\d|1[0-4]):?(?:00|30|45)|\+[01]?\d|(?<=[TC])-[01]?\d)(?![\d:]))"
-    rf"| ?(?P<zone>{'|'.join(ZONE_HOURS)})\b)?(?: (?P<year>{_YEAR})$)?"
+    rf"| ?(?P<zone>{'|'.join([*ZONE_HOURS, *ZONES_WITH_SUMMER_TIME])})\b)?(?: (?P<year>{_YEAR})$)?"
 )
 HOUR_RANGE = re.compile(r"[^T\d]*\d+:\d\d ?-\d+:\d\d")  # 10:00-12:00 names no zone.
 COMPACT = re.compile(rf"({_YEAR})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)?(Z)?)?")

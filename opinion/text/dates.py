@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from opinion.model import CHINA
 from opinion.text import date_forms as forms
@@ -126,6 +127,8 @@ def _time_of_day(clock: re.Match[str], now: datetime) -> time:
         digits = offset[1:].replace(":", "")
         shift = timedelta(hours=int(digits[:2]), minutes=int(digits[2:] or 0))
         zone = timezone(-shift if offset[0] == "-" else shift)
+    elif clock["zone"] in forms.ZONES_WITH_SUMMER_TIME:
+        zone = ZoneInfo(forms.ZONES_WITH_SUMMER_TIME[clock["zone"]])
     elif clock["zone"] and not (clock["zone"] == "CST" and now.utcoffset() == timedelta(hours=8)):
         zone = timezone(timedelta(hours=forms.ZONE_HOURS[clock["zone"]]))  # In China, CST is China Standard Time.
     return time(min(hour, 23), int(clock["minute"]), int(clock["second"] or 0), tzinfo=zone)

@@ -16,13 +16,14 @@ _SCRIPT_CHANGE = re.compile(r"(?<=[a-z0-9])(?=[\u3400-\u9fff])|(?<=[\u3400-\u9ff
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyzàáâäçèéêëíîïñóôöúûü")
 _DIGITS = frozenset("0123456789")
 _NAMES_AND_IDIOMS = frozenset({"nr", "nrt", "nrfg", "ns", "i", "l"})  # The segmenter's tags.
+_INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u200e\u200f\u2060\ufeff"))  # They come along with pasted words.
 _CONTEXT = 4
 
 
 class TermMatcher:
     def __init__(self, terms: Iterable[str]) -> None:
         self.terms = list(terms)
-        plain = [" ".join(normalise(term).split()) for term in self.terms]
+        plain = [" ".join(normalise(term).translate(_INVISIBLE).split()) for term in self.terms]
         owners = {form: index for index, term in enumerate(plain) for form in _forms(term)}
         owners |= {term: index for index, term in reversed(list(enumerate(plain))) if term}
         self._automaton = AhoCorasick(list(owners))

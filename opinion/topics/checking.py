@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from opinion.text.matching import TermMatcher
 from opinion.text.normalise import normalise
-from opinion.topics.definition import choices
+from opinion.topics.definition import choices, split_words
 from opinion.topics.topic import Topic
 
 
@@ -42,5 +42,5 @@ def doubts_about(topic: Topic) -> Iterator[str]:
     for word in (*topic.keywords.alternative, *topic.keywords.required, *topic.keywords.excluded):
         if len(word) == 1:
             yield f'keywords: "{word}" is one character, so it matches only where it stands as a word.'
-        elif " " in word and not any(part.isascii() for part in word.split()):
-            yield f'keywords: "{word}" matches only with its space. List its words one by one.'
+        elif len(split_words(word)) > 1:
+            yield f'keywords: "{word}" matches only as a whole, with its spaces and marks. List its words one by one.'

@@ -10,11 +10,16 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from opinion.topics.errors import TopicError
 from opinion.topics.files import TopicText
-from opinion.topics.ontology import checked_term
+from opinion.topics.ontology import MAX_TERMS, checked_term
 from opinion.topics.sites import site_host
-from opinion.topics.source import Source
+from opinion.topics.source import MOST_SOURCES, Source
 
-_SEPARATORS = re.compile(r"[，、;；\r\n]|(?<!\d),|,(?!\d)|(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff])")  # Not 2,4-D.
+MOST_RULES = 5000  # Required keywords, and watchlist entries: each costs a pass over a text.
+_FAULTS_SHOWN = 50
+_SEPARATORS = re.compile(
+    r"[，、;；\r\n]|(?<=[\u3400-\u9fff])\s++(?=[\u3400-\u9fff])"
+    r"|(?<!\d),(?!(?<=\b[Nop],)[Np]['′]?-)|(?<=\d),(?!\d)"  # Not in 2,4-D or N,N-二甲基甲酰胺.
+)
 
 
 def split_words(value: Any) -> Any:
@@ -36,7 +41,7 @@ def _weighted(value: Any) -> Any:
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Word = Annotated[str, Field(min_length=1), AfterValidator(checked_term)]
-Words = Annotated[tuple[Word, ...], BeforeValidator(split_words)]
+Words = Annotated[tuple[Word, ...], BeforeValidator(split_words), Field(max_length=MAX_TERMS)]
 
 
 class _Table(BaseModel):
@@ -44,8 +49,9 @@ class _Table(BaseModel):
 
 
 class Keywords(_Table):
-    alternative: Annotated[dict[Word, Share], BeforeValidator(_weighted)] = {}  # Evidence, and the search queries.
-    required: Words = ()  # A document must hold each; "a|b" is met by either.
+    # Evidence, and the search queries.
+    alternative: Annotated[dict[Word, Share], BeforeValidator(_weighted), Field(max_length=MAX_TERMS)] = {}
+    required: Words = Field((), max_length=MOST_RULES)  # A document must hold each; "a|b" is met by either.
     excluded: Words = ()
 
     @field_validator("required")
@@ -71,9 +77,9 @@ class Definition(_Table):
     beta: Share = 0.5
     gamma: Share = 0.2
     keywords: Keywords = Keywords()
-    watchlist: tuple[Watch, ...] = ()
+    watchlist: tuple[Watch, ...] = Field((), max_length=MOST_RULES)
     sites: dict[str, Share] = {}
-    sources: tuple[Source, ...] = ()
+    sources: tuple[Source, ...] = Field((), max_length=MOST_SOURCES)
 
     @field_validator("keywords", mode="before")
     @classmethod
@@ -116,6 +122,8 @@ def read_definition(file: TopicText) -> Definition:
     except tomllib.TOMLDecodeError as error:
         remedy = 'Mend that line; text needs straight quotes ("), and lists need plain commas'
         raise TopicError(f"{file.place}: this is not valid TOML: {error}. {remedy}.") from error
+    except ValueError as error:
+        raise TopicError(f"{file.place}: it holds a number with too many digits. Shorten it.") from error
     except RecursionError as error:
         raise TopicError(f"{file.place}: its tables or lists are nested too deeply. Flatten them.") from error
 
@@ -124,7 +132,8 @@ def check_definition(values: Mapping[str, Any], place: str) -> Definition:
     try:
         return Definition.model_validate(values)
     except ValidationError as error:
-        raise TopicError("\n".join(f"{place}: {_describe(fault)}." for fault in error.errors())) from error
+        faults = error.errors(include_url=False)[:_FAULTS_SHOWN]
+        raise TopicError("\n".join(f"{place}: {_describe(fault)}." for fault in faults)) from error
 
 
 def _describe(fault: Mapping[str, Any]) -> str:
@@ -137,6 +146,8 @@ def _describe(fault: Mapping[str, Any]) -> str:
         return f"{where}: there is no such setting here. Use one of {', '.join(known)}"
     if kind == "missing":
         return f"{where}: this is missing. Add it"
+    if kind == "too_long":
+        return f"{where}: there are over {fault['ctx']['max_length']:,} entries. Share them between topics"
     if kind == "value_error":
         return f"{where}: {str(fault['ctx']['error']).rstrip('.')}"
     if fault["loc"][0] != "sources" and kind.startswith(("float_", "greater_", "less_")):

@@ -8,11 +8,13 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from opinion.config import Config
-from opinion.files import replacing
+from opinion.files import read_text, refuse_larger, replacing
+from opinion.model import OpinionError
 from opinion.topics.errors import TopicError
 
 SUFFIXES = {"definition": ".toml", "ontology": ".owl", "model": ".model.json"}
-MAX_BYTES = 20_000_000
+LARGEST_FILE = 20_000_000  # Bytes.
+_FENCE = re.compile(r"^```.*", re.MULTILINE)  # Around text that was pasted from a chat or a web page.
 _DECLARED_ENCODING = re.compile(r"""^(\s*<\?xml[^>]*encoding=["'])[^"']*""")
 _NAME = re.compile(r"\w[\w-]{0,63}")
 
@@ -37,11 +39,11 @@ class TopicFile:
 
 
 def read_own(path: Path) -> TopicText:
-    from opinion.tabular import read_text
-
-    if path.is_file() and path.stat().st_size > MAX_BYTES:
-        raise TopicError(f"{path} is over {MAX_BYTES // 1_000_000} MB. Keep only the terms of one topic in it.")
-    return TopicText(str(path), read_text(path))
+    try:
+        refuse_larger(path, LARGEST_FILE)
+        return TopicText(str(path), _FENCE.sub("", read_text(path)))
+    except OpinionError as error:
+        raise TopicError(str(error)) from error
 
 
 def shipped_folder() -> Traversable:

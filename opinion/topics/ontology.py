@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from opinion.text.normalise import normalise
@@ -11,6 +12,8 @@ Kind = Literal["individual", "class", "property"]
 KIND_WEIGHTS: dict[Kind, float] = {"individual": 1.0, "class": 0.6, "property": 0.3}
 ROLES = ("hazard", "product", "organisation")
 LONGEST_TERM = 200
+MAX_TERMS = 50_000
+MAX_DEPTH = 100
 _RARE = 8.0  # The IDF from which a word counts in full.
 
 
@@ -43,7 +46,14 @@ class Ontology:
 
     def children(self, name: str | None) -> list[Term]:
         """The terms directly below a class; for None, those at the top."""
-        return [term for term in self.terms.values() if term.parent == name]
+        return self._children.get(name, [])
+
+    @cached_property
+    def _children(self) -> dict[str | None, list[Term]]:
+        below: dict[str | None, list[Term]] = {}
+        for term in self.terms.values():
+            below.setdefault(term.parent, []).append(term)
+        return below
 
     def leading_names(self, count: int = 10) -> tuple[str, ...]:
         """The weightiest terms, which serve as queries where the user gives no keywords."""

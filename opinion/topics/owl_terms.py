@@ -8,11 +8,10 @@ from urllib.parse import unquote
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
 from opinion.topics.errors import TopicError
-from opinion.topics.ontology import KIND_WEIGHTS, ROLES, Kind, Term, checked_term
+from opinion.topics.ontology import KIND_WEIGHTS, MAX_DEPTH, MAX_TERMS, ROLES, Kind, Term, checked_term
 from opinion.topics.owl import parsed
+from opinion.topics.sites import parse_weight
 
-MAX_TERMS = 50_000
-MAX_DEPTH = 100
 _KINDS: dict[object, Kind] = {
     OWL.Class: "class",
     RDFS.Class: "class",
@@ -114,24 +113,26 @@ def _term(lineage: list[tuple[str, _Entity]], faults: list[str]) -> Term:
     assert entity.kind
     labels = _labels(*lineage[0])
     try:
-        checked_term(max(labels, key=len))
+        for label in labels:
+            checked_term(label)
     except ValueError as error:
         faults.append(f"label: {error}.")
     weight = KIND_WEIGHTS[entity.kind]
     if given := nearest("weight") or nearest("权重"):
-        if re.fullmatch(r"[-+]?(?:\d+\.?\d*|\.\d+)", given[1]) and abs(float(given[1])) <= 1:
-            weight = float(given[1])
+        if (number := parse_weight(given[1], lowest=-1)) is not None:
+            weight = number
         else:
             faults.append(f"{given[0]}: weight: {given[1]} is not a weight. Use a number from -1 to 1, such as 0.8.")
     role = (nearest("role") or ("", ""))[1].lower().replace("organization", "organisation")
     section, serious = nearest("section"), nearest("serious")
+    above = (_labels(*each)[0] for each in lineage[1:])
     return Term(
         name=labels[0],
         labels=tuple(labels),
         weight=weight,
         kind=entity.kind,
         english=next((str(x) for note in _NAMES for x in entity.notes[note] if x.isascii()), ""),
-        parent=_labels(*lineage[1])[0] if len(lineage) > 1 else None,
+        parent=next((name for name in above if name != labels[0]), None),
         role=role if role in ROLES and weight >= 0 else None,
         serious=bool(serious and _is_true(serious[1])),
         section=section[0] if section and _is_true(section[1]) else None,

@@ -4,15 +4,18 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from opinion.files import refuse_larger
 from opinion.text.normalise import normalise
 from opinion.topics.errors import TopicError
+from opinion.topics.files import LARGEST_FILE
 from opinion.urls import host_of, web_url
 
 UNLISTED = 0.4
 _COLUMNS = {
-    "host": ("host", "site", "domain", "url", "website", "域名", "网站", "站点", "网址"),
-    "weight": ("weight", "site weight", "score", "权重", "权值"),
+    "host": ("domain", "url", "域名", "网址", "網址", "site", "website", "网站", "站点"),  # The last may hold its name.
+    "weight": ("site weight", "score", "权重", "權重", "权值"),
 }
+_PAIR = re.compile(r"(\S+\.\S+?)(?:\s*[=：]\s*|:?\s+)([\d.]+%?)")  # As typed in a text file: qq.com 0.8
 
 
 def site_host(text: str) -> str:
@@ -43,12 +46,16 @@ def parse_weight(text: object, lowest: float = 0) -> float | None:
     return weight if lowest <= weight <= 1 else None
 
 
-def read_site_weights(path: Path | str) -> dict[str, float]:
+def read_site_weights(path: Path) -> dict[str, float]:
     from opinion.tabular import read_table
 
+    refuse_larger(path, LARGEST_FILE)
     sites: dict[str, float] = {}
-    for line, row in read_table(Path(path), _COLUMNS, required=("host", "weight"), headerless=True):
-        if row["host"].startswith("#"):
+    for line, row in read_table(path, _COLUMNS, required=("host", "weight"), headerless=True):
+        if not row["weight"] and (pair := _PAIR.fullmatch(row["host"][:300])):
+            row["host"], row["weight"] = pair.groups()
+        is_title = not (sites or re.search(r"\w\.\w", row["host"], re.ASCII) or re.search(r"\d", row["weight"]))
+        if is_title or row["host"].startswith("#"):
             continue
         try:
             host = site_host(row["host"])

@@ -11,6 +11,7 @@ from opinion.urls import web_url
 Kind = Literal["auto", "page", "feed", "sitemap", "json", "form", "search", "weibo", "weibo_hot", "x"]
 Engine = Literal["bing", "baidu", "sina", "chinanews", "searxng", "gdelt"]
 
+MOST_SOURCES = 50_000
 # Their addresses come from the operator's settings, so that no edit of a topic can send a credential elsewhere.
 SERVICES = ("weibo", "weibo_hot", "x")
 
@@ -69,7 +70,7 @@ class Source(BaseModel):
             raise ValueError(f"{url!r} is not a web address. Begin it with http:// or https://")
         if url and (URL(url).username or URL(url).password):
             raise ValueError("the address holds a login, which would be stored and shown. Leave it out")
-        return url
+        return url if not url or url.startswith(("http://", "https://")) else web_url(url)  # As a browser mends it.
 
     @field_validator("zone")
     @classmethod

@@ -1,59 +1,103 @@
 """A term table, as kept in a spreadsheet: a term a row, with its class, synonyms and weight."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
-from opinion.tabular import read_table
+from opinion.files import refuse_larger
+from opinion.tabular import NoHeader, Row, read_bare_rows, read_table
 from opinion.topics.definition import split_words
 from opinion.topics.errors import TopicError
-from opinion.topics.ontology import KIND_WEIGHTS, Term, checked_term
-from opinion.topics.owl_terms import MAX_DEPTH, MAX_TERMS
+from opinion.topics.files import LARGEST_FILE
+from opinion.topics.ontology import KIND_WEIGHTS, MAX_DEPTH, MAX_TERMS, Term, checked_term
 from opinion.topics.sites import parse_weight
 
 _COLUMNS = {
-    "term": ("term", "terms", "keyword", "keywords", "word", "name", "术语", "词", "词语", "词条", "关键词", "名称"),
-    "class": ("class", "category", "section", "parent", "type", "类", "类别", "分类", "类型", "栏目", "上位词"),
-    "synonyms": ("synonyms", "synonym", "aliases", "alias", "同义词", "别名", "近义词"),
-    "weight": ("weight", "score", "权重", "权值"),
-    "english": ("english", "en", "英文", "英文名", "英语"),
+    "term": (
+        *("terms", "keyword", "keywords", "word", "术语", "術語", "词", "词语", "词条", "关键词", "關鍵詞"),
+        *("关键字", "關鍵字", "主题词", "监测词", "敏感词", "name", "名称"),
+    ),
+    "class": ("category", "section", "parent", "type", "类", "类别", "類別", "分类", "分類", "类型", "栏目", "上位词"),
+    "synonyms": ("synonym", "aliases", "alias", "同义词", "同義詞", "别名", "別名", "近义词"),
+    "weight": ("score", "权重", "權重", "权值", "分值"),
+    "english": ("en", "英文", "英文名", "英语"),
 }
+_COMMENT = re.compile(r"#(?!\S+#)")  # But #话题# is a hashtag.
 
 
 def read_term_table(path: Path) -> list[Term]:
     """Classes come before their members. "添加剂 > 防腐剂" in the class column is a class inside another."""
     classes: dict[str, Term] = {}
     terms: dict[str, Term] = {}
-    for line, row in read_table(path, _COLUMNS, required=("term",), headerless=True):
-        if not (name := row["term"]) or name.startswith("#"):
+    refuse_larger(path, LARGEST_FILE)
+    for line, row in _rows(path):
+        if not row["term"] or _COMMENT.match(row["term"]):
             continue
-        name, _, other_lines = name.partition("\n")
-        for column in ("class", "synonyms"):  # With no header, a number can only be the weight.
-            if not row["weight"] and row[column] and parse_weight(row[column], lowest=-1) is not None:
-                row["weight"], row[column] = row[column], ""
-        place = f"{path}, line {line}"
-        weight = parse_weight(row["weight"], lowest=-1) if row["weight"] else KIND_WEIGHTS["individual"]
-        if weight is None:
-            raise TopicError(f'{place}: "{row["weight"]}" is not a weight. Use a number from -1 to 1, such as 0.8.')
-        lineage = [step.strip() for step in re.split("[>＞]", row["class"]) if step.strip()]
-        if len(terms) + len(classes) >= MAX_TERMS or len(lineage) >= MAX_DEPTH:
-            raise TopicError(f"{place}: a topic holds at most {MAX_TERMS:,} terms, {MAX_DEPTH} classes deep.")
-        parent = None
-        for step in lineage:
-            classes.setdefault(step, Term(step, (step,), KIND_WEIGHTS["class"], "class", parent=parent))
-            parent = step
-        earlier = terms.get(name, Term(name, (name,), weight, english=row["english"], parent=parent))
-        if row["weight"] and earlier.weight != weight:
-            raise TopicError(f"{place}: {name} already has the weight {earlier.weight}. Keep one of the two.")
-        synonyms = split_words(re.sub("[|｜/]", "、", f"{other_lines}\n{row['synonyms']}"))
         try:
-            labels = [checked_term(label) for label in (*earlier.labels, row["english"], *synonyms) if label]
+            _add_terms(row, _add_classes(row["class"], classes), terms)
+            if len(terms) + len(classes) > MAX_TERMS:
+                raise ValueError(f"a topic holds at most {MAX_TERMS:,} terms")
         except ValueError as error:
-            raise TopicError(f"{place}: {error}.") from error
-        terms[name] = replace(earlier, labels=tuple(dict.fromkeys(labels)))
+            raise TopicError(f"{path}, line {line}: {error}.") from error
     if not terms:
         raise TopicError(f'{path} holds no terms. Put one in each row, under the heading "term".')
     for name in classes.keys() & terms.keys():  # A term that others name as their class is one.
         term = terms.pop(name)
-        classes[name] = replace(term, kind="class", parent=term.parent if term.parent != name else classes[name].parent)
+        parent = term.parent if term.parent not in (name, None) else classes[name].parent
+        classes[name] = replace(term, kind="class", parent=parent)
     return [*classes.values(), *terms.values()]
+
+
+def _add_classes(cell: str, classes: dict[str, Term]) -> str | None:
+    """Return the innermost."""
+    lineage = [checked_term(" ".join(step.split())) for step in re.split("[>＞]", cell) if step.strip()]
+    if len(lineage) >= MAX_DEPTH:
+        raise ValueError(f"a topic is at most {MAX_DEPTH} classes deep")
+    parent = None
+    for step in lineage:
+        classes.setdefault(step, Term(step, (step,), KIND_WEIGHTS["class"], "class", parent=parent))
+        parent = step
+    return parent
+
+
+def _add_terms(row: dict[str, str], parent: str | None, terms: dict[str, Term]) -> None:
+    """A cell may list several. The row's synonyms and English name go to the first."""
+    weight = parse_weight(row["weight"], lowest=-1) if row["weight"] else KIND_WEIGHTS["individual"]
+    if weight is None:
+        raise ValueError(f'"{row["weight"]}" is not a weight. Use a number from -1 to 1, such as 0.8')
+    english, synonyms = row["english"], split_words(re.sub("[|｜/]", "、", row["synonyms"]))
+    for name in split_words(re.sub("[|｜]", "、", row["term"])):
+        earlier = terms.get(name, Term(name, (name,), weight, english=english, parent=parent))
+        if row["weight"] and earlier.weight != weight:
+            raise ValueError(f"{name} already has the weight {earlier.weight}. Keep one of the two")
+        labels = [checked_term(label) for label in (*earlier.labels, english, *synonyms) if label]
+        terms[name] = replace(earlier, labels=tuple(dict.fromkeys(labels)))
+        english, synonyms = "", ()
+
+
+def _rows(path: Path) -> Iterator[Row]:
+    try:
+        yield from read_table(path, _COLUMNS, required=["term"])
+    except NoHeader:
+        yield from _rows_with_no_header(path)
+
+
+def _rows_with_no_header(path: Path) -> Iterator[Row]:
+    """A list of terms, down the page or along one row; or the usual columns, if a weight shows that they are."""
+    rows = [row for row in read_bare_rows(path, _COLUMNS) if not _COMMENT.match(row[1][0])]
+    has_weights = any(parse_weight(cell, lowest=-1) is not None for _, cells in rows for cell in cells[1:4])
+    if len(rows) == 1 and not has_weights:
+        rows = [(line, [cell]) for line, cells in rows for cell in cells]
+    for line, cells in rows:
+        if any(cells[1:]) and (not has_weights or cells[0].isdecimal()):
+            raise TopicError(
+                f"{path}, line {line} has several cells, and no header row says what they are. "
+                f"Add one, from: {', '.join(_COLUMNS)}."
+            )
+        row = dict(zip_longest(_COLUMNS, cells[: len(_COLUMNS)], fillvalue=""))
+        for column in ("class", "synonyms"):  # A number can only be the weight.
+            if not row["weight"] and re.fullmatch(r"[-−]?[\d.,]+%?", row[column]):
+                row["weight"], row[column] = row[column], ""
+        yield line, row

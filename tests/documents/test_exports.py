@@ -54,7 +54,7 @@ def test_an_export_imports_as_the_same_documents(store, opinion, tmp_path, forma
     ]
     save(store, *originals)
     opinion("export", "--topic", TOPIC, "-o", path := tmp_path / f"导出.{format}")
-    again = {d.id: d for d in DocumentFile(path, TOPIC, NOW, pytest.fail)}
+    again = {d.id: d for d in DocumentFile(path, pytest.fail).documents(TOPIC, NOW)}
     for name in ("title", "body", "url", "published", "likes", "site", "kind"):
         assert [getattr(again[d.id], name) for d in originals] == [getattr(d, name) for d in originals]
 

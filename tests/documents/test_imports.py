@@ -18,7 +18,7 @@ def read(tmp_path):
     def documents(text, name="file.jsonl"):
         (tmp_path / name).write_text(text, encoding="utf-8")
         problems = []
-        return list(DocumentFile(tmp_path / name, TOPIC, NOW, problems.append)), problems
+        return list(DocumentFile(tmp_path / name, problems.append).documents(TOPIC, NOW)), problems
 
     return documents
 
@@ -29,6 +29,10 @@ def read(tmp_path):
         ('{"id": "7", "body": "正文", "likes": 12000}', "a.jsonl"),
         ('\n{"ID": "7", "Content": " 正文 ", "likes": "1.2万", "url": null, "reposts": NaN},\n\n', "a.txt"),
         ('[\n  {\n    "id": "7",\n    "body": ["正文"],\n    "likes": 12000.0\n  }\n]', "a.json"),
+        ('```json\n// Saved today\n[{"id": "7", "body": "正文", "likes": 12000}]\n```', "a.json"),
+        ('{"code": 0, "data": {"list": [{"id": "7", "body": "正文", "likes": 12000}]}}', "a.json"),
+        ('{"_id": {"$oid": "7"}, "text": "正文", "likes": {"$numberLong": "12000"}}', "a.json"),
+        ('id,body,likes\n="7",正文\0,1.2万次\nTotal,,12000', "a.csv"),
         ('微博导出\n编号,微博正文,点赞数\n7,正文,"12,000"\n合计,,12000', "a.csv"),
     ],
 )
@@ -80,11 +84,44 @@ def test_counts(text):
         ("1777780800000", Dates()),
         ("03/05/2026 12:00", Dates("dmy")),
         ("5/3/26 12:00 PM", Dates("mdy")),
+        ("3-May-26 12:00", Dates()),
+        ("May 3, 2026 12:00 AM ET", Dates()),
         ("5月3日 12:00", Dates(collected=NOW)),
     ],
 )
 def test_dates(text, dates):
     assert dates.read(text, NOW) == datetime.fromisoformat("2026-05-03T12:00+08:00")
+
+
+def test_a_short_year_as_excel_writes_it_and_a_database_null():
+    assert Dates(collected=NOW).read("3-May-24", NOW) == datetime.fromisoformat("2024-05-03T00:00+08:00")
+    assert Dates().read("0000-00-00 00:00:00", NOW) is None
+
+
+def test_a_comma_before_a_unit():
+    assert [read_count(text) for text in ("1,234万", "1,2万", "1.234万", "1.2億")] == [
+        12_340_000,
+        12_000,
+        12_340,
+        120_000_000,
+    ]
+
+
+def test_the_day_and_the_time_in_two_columns(read):
+    (document,), _ = read("日期,时间,正文\n2026/5/3,12:00,正文", "a.csv")
+    assert document.published == datetime.fromisoformat("2026-05-03T12:00+08:00")
+
+
+def test_a_row_with_a_stray_separator_costs_only_itself(read):
+    documents, (problem,) = read("id,body\n1,first\n2,one, two\n3,last", "a.csv")
+    assert [document.body for document in documents] == ["first", "last"] and "line 3 has more cells" in problem
+
+
+@pytest.mark.parametrize("wrapper", ["%s", '{"total": 100, "data": %s}'])
+def test_a_json_list_may_be_longer_than_a_line(read, monkeypatch, wrapper):
+    monkeypatch.setattr("opinion.files.LONGEST_LINE", 1000)
+    documents, problems = read(wrapper % json.dumps([{"body": "正文" * 100}] * 100), "a.json")
+    assert (len(documents), problems) == (100, [])
 
 
 @given(st.text("0123456789-/.:, e+万年月日Thtp", max_size=24))

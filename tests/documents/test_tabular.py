@@ -8,9 +8,10 @@ import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from opinion import tabular, workbooks
+from opinion import files, workbooks
+from opinion.files import read_text
 from opinion.model import OpinionError
-from opinion.tabular import read_table, read_text
+from opinion.tabular import read_table
 
 COLUMNS = {"term": ("词语",), "weight": ("权重",)}
 ROWS = [{"term": "三聚氰胺", "weight": "1"}, {"term": "瘦肉精", "weight": ""}]
@@ -87,7 +88,7 @@ def test_every_sheet_with_the_header_is_read(tmp_path, monkeypatch):
         ('term,weight\na,1\n"b,1\nc,1', "line 3 has a quotation mark"),
         ("term\n三聚氰胺\n".encode() + b"\x81 \x8d", "line 3 is not UTF-8"),
         (b"PK\x03\x04 cut short", "cannot be opened as a workbook"),
-        ("term\n" + "x" * tabular.LONGEST_LINE, "line 2 is longer than"),
+        ("term\n" + "x" * files.LONGEST_LINE, "line 2 is longer than"),
     ],
     ids=range(6),
 )
@@ -106,3 +107,82 @@ def test_whatever_a_csv_writer_writes_comes_back(read, rows, separator):
     writer.writeheader()
     writer.writerows(rows)
     assert read(text.getvalue()) == rows
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("輿情", "cp950"), ("山西", "gbk"), ("2°C", "cp1252"), ("It’s", "cp1252")]
+)
+def test_a_word_that_reads_well_in_several_encodings_gets_a_message(read, word, encoding):
+    with pytest.raises(OpinionError, match="Save it as UTF-8"):
+        read(f"term\n{word}\n".encode(encoding))
+
+
+@pytest.mark.parametrize(("words", "encoding"), [("餿水油,塑化劑", "cp950"), ("总局,新闻", "gbk"), ("£5,★☆", "utf-8")])
+def test_a_few_words_among_much_ascii(tmp_path, words, encoding):
+    text = "https://news.example.org/list,name\n" * 300 + words
+    (tmp_path / "text").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "text") == text
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def save(**sheets):
+        with xlsxwriter.Workbook(tmp_path / "table.xlsx") as book:
+            for name, rows in sheets.items():
+                sheet = book.add_worksheet(name)
+                for number, row in enumerate(rows):
+                    sheet.write_row(number, 0, row)
+        return tmp_path / "table.xlsx"
+
+    return save
+
+
+@pytest.mark.parametrize("header", [["词语", "权重"], ["词语"]])
+def test_a_cover_sheet_that_holds_a_heading_is_left_out(workbook, caplog, header):
+    path = workbook(cover=[["term", "What is followed"], ["owner", "Press office"]], terms=[header, ["镉"]])
+    assert [row["term"] for _, row in read_table(path, COLUMNS, ["term"])] == ["镉"]
+    assert "sheets left out for having no header row: cover" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("sheets", "message"),
+    [
+        ({"cover": [["词表"], ["宣传部"], ["2026年"]], "terms": [["镉"]]}, r"several sheets \(cover, terms\)"),
+        ({"cover": [["term", "2026"]], "terms": [["序号", "词语"], [1, "镉"]]}, "cover and terms have different"),
+    ],
+)
+def test_sheets_that_cannot_be_told_apart_are_refused(workbook, sheets, message):
+    with pytest.raises(OpinionError, match=message):
+        list(read_table(workbook(**sheets), COLUMNS, ["term"], headerless=True))
+
+
+def test_merged_cells_hyperlinks_and_error_cells(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "table.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("B2", ["class", "title", "url"])
+        sheet.merge_range("B3:B4", "乳品")
+        sheet.write_url("C3", "https://a.example/1#top", string="奶粉")
+        sheet.write_url("D4", "https://a.example/2", string="查看原文")
+        sheet.write_formula("C5", "=1/0", value="#DIV/0!")
+    rows = read_table(tmp_path / "table.xlsx", {"class": (), "title": (), "url": ()})
+    assert [list(row.values()) for _, row in rows] == [
+        ["乳品", "奶粉", "https://a.example/1#top"],
+        ["乳品", "", "https://a.example/2"],
+        ["", "#DIV/0!", ""],
+    ]
+
+
+def test_a_last_row_of_totals_is_no_record(read):
+    assert [row["term"] for row in read("term,weight\nTotal,0.3\n镉,1\n合计,1.3")] == ["Total", "镉"]
+
+
+@pytest.mark.parametrize("text", ["<html><table><tr><td>镉", '["镉", "铅"]', "%PDF-1.7"])
+def test_another_format_is_not_taken_for_a_list(read, text):
+    with pytest.raises(OpinionError, match="not a table"):
+        read(text, "table.xls", headerless=True)
+
+
+def test_a_gzipped_file_counts_as_unpacked(tmp_path):
+    (path := tmp_path / "table.csv.gz").write_bytes(gzip.compress(b"a" * 1_000_001))
+    with pytest.raises(OpinionError, match="larger than 1 MB"):
+        files.refuse_larger(path, 1_000_000)

@@ -116,8 +116,33 @@ def test_one_address_a_line(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "监测网站：\n1. 总局 https://a.example/list?a=1&b=2\n2、新闻：https://b.example/feed。",
+        "- [总局](https://a.example/list?a=1&b=2)\n- 新闻 b.example/feed",
+        "url,name\nhttps://a.example/list?a=1&b=2,总局\nhttps://b.example/feed,新闻",
+    ],
+)
+def test_addresses_as_people_note_them(tmp_path, text):
+    (path := tmp_path / "seeds.txt").write_text(text, encoding="utf-8")
+    assert [(source.name, source.url) for source in read_sources(path)] == [row[:2] for row in EXPECTED]
+
+
+@pytest.mark.parametrize("name", ["seeds.txt", "seeds.csv"])
+def test_two_addresses_on_a_line(tmp_path, name):
+    (path := tmp_path / name).write_text("https://a.example/,https://b.example/\nHTTP:/c.example")
+    assert [source.url for source in read_sources(path)] == [
+        "https://a.example/",
+        "https://b.example/",
+        "http://c.example/",
+    ]
+
+
+@pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
+        ("a.txt", "https://a.example\n192.0.2.1:8000/list", "line 2"),
+        ("a.txt", "https://a.example\nhtps:/b.example", "line 2"),
         ("a.csv", "url\nhttps://a.example\nhtp://b.example", "line 3"),
         ("a.csv", "", "no source"),
         ("a.opml", "<a", "OPML"),

@@ -162,3 +162,54 @@ def test_a_term_table_with_no_header(write, text):
 def test_a_faulty_term_table_names_the_line(write, row, message):
     with pytest.raises(TopicError, match=f"line 3: .*{message}"):
         read_term_table(write("terms.csv", f"term,weight\n自燃,1\n{row}"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "自燃，#电池#，sea level",
+        "自燃、#电池#\nsea level",
+        "序号,类别,敏感词\n1,,自燃\n2,,#电池#|sea level",
+        '类别,关键词\n,"自燃, #电池#\nsea level"',
+    ],
+)
+def test_several_terms_in_a_row_or_a_cell(write, text):
+    assert [term.name for term in read_term_table(write("terms.csv", text))] == ["自燃", "#电池#", "sea level"]
+
+
+def test_a_comma_inside_a_chemical_name_stays():
+    assert split_words("N,N-二甲基甲酰胺,p,p'-DDT,5G,N95,a") == ("N,N-二甲基甲酰胺", "p,p'-DDT", "5G", "N95", "a")
+
+
+@pytest.mark.parametrize("text", ["自燃,起火\n降价,促销", "1,自燃,0.5\n2,起火,1"])
+def test_columns_that_nothing_explains_are_refused(write, text):
+    with pytest.raises(TopicError, match="line 1 has several cells, and no header row"):
+        read_term_table(write("terms.csv", text))
+
+
+def test_a_term_that_is_a_class_keeps_its_place(write):
+    terms = read_term_table(write("terms.csv", "term,class\n火灾,\n自燃,事故>火灾"))
+    assert [(term.name, term.parent) for term in terms] == [("事故", None), ("火灾", "事故"), ("自燃", "火灾")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "qq.com 1\nexample.org: 80%",
+        "Weights\n\nqq.com,1\nexample.org,.8\nTotal,1.8",
+        "网站,域名,权重\n腾讯,qq.com,1\n例,example.org,0.8",
+    ],
+)
+def test_site_weights_as_people_note_them(write, text):
+    assert read_site_weights(write("sites.txt", text)) == {"qq.com": 1.0, "example.org": 0.8}
+
+
+def test_a_pasted_definition(topic_of):
+    assert topic_of('```toml\nkeywords = ["热\u200b失控"]\n```').judge("电池热失控", "").terms
+
+
+def test_too_many_entries_or_digits(topic_of):
+    with pytest.raises(TopicError, match="watchlist: there are over 5,000 entries"):
+        topic_of(f"watchlist = '{'、'.join(map(str, range(5001)))}'")
+    with pytest.raises(TopicError, match="too many digits"):
+        topic_of("alpha = " + "1" * 5000)

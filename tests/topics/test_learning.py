@@ -6,6 +6,7 @@ from datetime import datetime
 import docx
 import pytest
 
+from opinion.examples import read_examples
 from opinion.ingest import ingest
 from opinion.model import CHINA, Document
 from opinion.store import proposals
@@ -145,6 +146,16 @@ def test_check_names_each_fault_and_fails(opinion, write):
     assert result.returncode == 1 and "campus: terms" in result.stdout
     assert '"电池起火" can never match, since "电池" is excluded' in result.stderr
     assert "empty: keywords.alternative: the topic has no terms" in result.stderr
+
+
+def test_an_example_needs_only_its_text_and_other_files_are_passed_over(tmp_path):
+    (folder := tmp_path / "examples" / "五月").mkdir(parents=True)
+    (folder / "a.csv").write_text("正文,时间\n电池起火,昨天", encoding="utf-8")
+    for name in ("Thumbs.db", "b.doc", "c.txt"):
+        (folder / name).write_text(" ")
+    notes = []
+    assert read_examples([folder.parent], notes.append) == [("", "电池起火")]
+    assert ["b.doc is left out" in notes[0], "c.txt is left out" in notes[1], len(notes)] == [True, True, 2]
 
 
 def test_examples_may_be_a_folder_of_saved_documents(opinion, write, tmp_path):

@@ -1,0 +1,58 @@
+"""The example documents that a topic learns from, in whatever files the user has them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from opinion.extraction.article import extract_article
+from opinion.extraction.attachments import MAX_BYTES, attachment_text
+from opinion.files import read_text, reading
+from opinion.imports import DocumentFile
+from opinion.model import OpinionError
+from opinion.topics.learning import Text
+
+MOST_EXAMPLES = 2000
+_PLAIN = (".txt", ".md")
+_PAGES = (".html", ".htm", ".shtml")
+_OFFICE = (".docx", ".pdf")
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".gz")
+_UNREAD = (".doc", ".wps", ".rtf", ".mht", ".mhtml")
+
+
+def read_examples(paths: Sequence[Path], report: Callable[[str], None]) -> list[Text]:
+    """A file or row that cannot be used is reported, and left out."""
+    found = (text for path in paths for file in _files(path, report) for text in _texts_of(file, report))
+    if len(texts := list(islice(found, MOST_EXAMPLES + 1))) > MOST_EXAMPLES:
+        raise OpinionError(f"There are over {MOST_EXAMPLES:,} examples. Give fewer; more add little.")
+    return texts
+
+
+def _files(path: Path, report: Callable[[str], None]) -> Iterator[Path]:
+    """Pictures, hidden files and the folders that browsers save beside a page are no examples."""
+    for file in sorted(path.glob("[!.~]*")) if path.is_dir() else [path]:
+        if file.is_dir():
+            yield from () if file.is_symlink() or file.name.endswith(("_files", ".files")) else _files(file, report)
+        elif file.suffix.lower() in _UNREAD:
+            report(f"{file} is left out. Save it as .docx, .html or .txt.")
+        elif file == path or file.suffix.lower() in _PLAIN + _PAGES + _OFFICE + _TABLES:
+            yield file
+
+
+def _texts_of(file: Path, report: Callable[[str], None]) -> Iterator[Text]:
+    if file.suffix.lower() not in _PLAIN + _PAGES + _OFFICE:
+        yield from filter(any, DocumentFile(file, report).texts())
+    elif (text := _whole_file(file))[1]:
+        yield text
+    else:
+        report(f"{file} is left out, since no text was found in it.")
+
+
+def _whole_file(file: Path) -> Text:
+    if file.suffix.lower() in _OFFICE:
+        with reading(file), file.open("rb") as data:
+            return "", attachment_text(data.read(MAX_BYTES + 1), str(file)).strip()
+    text = read_text(file, MAX_BYTES)
+    if file.suffix.lower() in _PLAIN:
+        return "", "\n".join(filter(None, map(str.strip, text.splitlines())))
+    article = extract_article(text.encode(), "http://example.invalid/", "utf-8")
+    return article.title, article.body
