@@ -20,8 +20,8 @@ from opinion.model import OpinionError
 from opinion.scoring.leads import Lead
 
 _HEAVY_COMPONENTS = (
-    ("REMOTE_CONTROL_ENABLED", "EXTENSIONS", "scrapy.extensions.remote_control.RemoteControl"),
-    ("COOKIES_ENABLED", "DOWNLOADER_MIDDLEWARES", "scrapy.downloadermiddlewares.cookies.CookiesMiddleware"),
+    ("REMOTE_CONTROL_ENABLED", "EXTENSIONS_BASE", "scrapy.extensions.remote_control.RemoteControl"),
+    ("COOKIES_ENABLED", "DOWNLOADER_MIDDLEWARES_BASE", "scrapy.downloadermiddlewares.cookies.CookiesMiddleware"),
 )
 
 
@@ -77,7 +77,7 @@ def _leave_out_unused(settings: BaseSettings) -> None:
     """Scrapy imports a component before it asks if that is enabled, and these bring large libraries with them."""
     for switch, components, path in _HEAVY_COMPONENTS:
         if not settings.getbool(switch):
-            settings[components][path] = None
+            settings[components].pop(path, None)
 
 
 def _refusal(crawler: Crawler, error: OpinionError) -> Callable[[], None]:
