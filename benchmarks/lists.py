@@ -17,7 +17,8 @@ from benchmarks.common import SHARED, cpu_time, print_table, read_jsonl
 from opinion import extract_list
 from opinion.extraction.links import read_links
 from opinion.extraction.lists import read_list
-from opinion.extraction.page import parse_html, parse_page
+from opinion.extraction.page import parse_page
+from opinion.extraction.parsing import parse_html
 from opinion.extraction.rules import Rule, apply_rule, select
 from opinion.model import CHINA
 from tests.lists import pages as synthetic

@@ -1,22 +1,22 @@
 """Saved pages, cut into pieces that workers can read on their own."""
 
-import gzip
 import io
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from opinion.batch.records import Response, Unread, responses_in
-from opinion.extraction.saved import LARGEST_PAGE
+from opinion.batch.records import responses_in
+from opinion.batch.responses import Response, Unread
+from opinion.extraction.saved import read_saved
+from opinion.files import reading
 from opinion.model import CHINA, OpinionError
 
 _ARCHIVES = (".warc", ".warc.gz")
 _PAGES = tuple(
     f".{kind}{packed}"
-    for kind in ("html", "htm", "shtml", "xhtml", "php", "asp", "aspx", "jsp")
+    for kind in ("html", "htm", "shtml", "xhtml", "php", "asp", "aspx", "jsp", "mhtml", "mht")
     for packed in ("", ".gz")
 )
 _FILES = (".xlsx", ".xls", ".docx", ".pdf")
@@ -84,13 +84,13 @@ def _is_archive(name: str) -> bool:
 
 def read_slice(part: Slice) -> Iterator[Response | Unread]:
     try:
-        with part.open() as file:
+        with reading(Path(part.path)), part.open() as file:
             if _is_archive(part.name):
                 yield from responses_in(file, part.name, part.start, part.end)
                 return
-            data = (gzip.GzipFile(fileobj=file) if part.name.lower().endswith(".gz") else file).read(LARGEST_PAGE + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        yield Unread(f"{part.path} cannot be read ({getattr(error, 'strerror', None) or error}).")
+            data = read_saved(file, part.name)
+    except OpinionError as error:
+        yield Unread(str(error))
         return
     if data.startswith(b"WARC/"):
         yield Unread(f"{part.path} is a WARC file. Name it *.warc, or *.warc.gz if it is compressed.")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from opinion.batch.archives import Piece
+from opinion.files import writing
 from opinion.model import OpinionError
 
 Task = TypeVar("Task")
@@ -34,11 +35,9 @@ class Engine:
     def folder(self, path: str) -> Iterator[Path]:
         """Where to write files that are to end up at `path`."""
         folder = Path(path).expanduser()
-        try:
+        with writing(path):
             folder.mkdir(parents=True, exist_ok=True)
-            yield folder
-        except OSError as error:
-            raise OpinionError(f"{path} cannot be written ({error.strerror}). Choose another folder.") from error
+        yield folder
 
     def close(self) -> None:
         pass
@@ -47,9 +46,8 @@ class Engine:
 class Processes(Engine):
     def __init__(self, count: int) -> None:
         self._ahead = 4 * count
-        self._pool = ProcessPoolExecutor(
-            count, mp_context=get_context("spawn")
-        )  # A fork would share store connections.
+        # A fork would share the store's connections.
+        self._pool = ProcessPoolExecutor(count, mp_context=get_context("spawn"))
 
     def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         running: deque[Future[Result]] = deque()

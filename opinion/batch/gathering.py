@@ -5,15 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import IO, Any
 
-from opinion.batch.reading import Findings, Index, Job, Text
+from opinion.batch.job import Job
+from opinion.batch.reading import Findings, Index, Text
+from opinion.extraction.articles.parts import MOST_PARTS, add_part
 from opinion.extraction.attachments import with_attachments
 from opinion.extraction.reuse import Known, scope_of
 from opinion.extraction.saved import NOWHERE
 from opinion.model import Document, Reason
 from opinion.store.rows import document_key, url_key
 from opinion.urls import canonical
-
-_MOST_PARTS = 30
 
 
 def _index_key(index: Index) -> str:
@@ -84,13 +84,12 @@ class Gathering:
     def _join(self, key: str, text: Text) -> set[str]:
         document, last = text.document, text
         taken: set[str] = set()
-        while last.next_part and len(taken) < _MOST_PARTS:
+        while last.next_part and len(taken) < MOST_PARTS - 1:
             following = url_key(self.job.name, last.next_part)
             if following == key or following in taken or not (last := self._texts.get(following)):
                 break
             taken.add(following)
-            if last.document.body not in document.body:
-                document.body += f"\n{last.document.body}"
+            add_part(document, last.document.body, last.document.replies)
         files = {url_key(self.job.name, link.url): link.anchor for link in text.files}
         found = {key: file for key in files if (file := self._texts.get(key))}
         if taken or found:

@@ -2,62 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
-from typing import Any
 
 from opinion.batch.archives import Piece, read_slice
-from opinion.batch.records import Response, Unread
-from opinion.config import Config
+from opinion.batch.job import Job
+from opinion.batch.responses import Response, Unread
 from opinion.extraction import office
 from opinion.extraction.article import Article, read_article
 from opinion.extraction.attachments import UnreadableAttachment, attachment_links, attachment_text
 from opinion.extraction.lists import Listing
-from opinion.extraction.page import Page, parse_page
-from opinion.extraction.reuse import Known, read_with, scope_of, site_scope
-from opinion.extraction.saved import LARGEST_PAGE, NOWHERE, address_in_mirror, saved_page
-from opinion.ingest import fingerprint, prepare, screen, to_document
+from opinion.extraction.page import LARGEST_PAGE, Page, parse_page
+from opinion.extraction.reuse import Known, read_with
+from opinion.extraction.saved import NOWHERE, address_in_mirror, saved_page
+from opinion.ingest import to_document
 from opinion.model import Document, Link, Reason
-from opinion.topics.files import TopicText
-from opinion.topics.loading import build_topic
-from opinion.topics.topic import Topic
 
 _LIKE_A_LATER_PAGE = re.compile(r"(?:[_/=-]|[_-]p)\d\d?(?:\.\w+|/|&.*)?$")
-_topics: dict[str, Topic] = {}
-
-
-@dataclass(frozen=True)
-class Job:
-    """All that a worker needs. It holds no secret, and no connection to the store."""
-
-    id: str
-    name: str
-    texts: Mapping[str, TopicText]
-    edits: Any
-    marks: Any
-    home: Path
-    rules: Mapping[str, Known]  # Those that users wrote, by scope.
-    now: datetime | None  # Without it, a page's age is judged as of the time it was saved.
-    keep_all: bool
-
-    @property
-    def topic(self) -> Topic:
-        if self.id not in _topics:
-            _topics.clear()
-            _topics[self.id] = build_topic(self.name, self.texts, Config(self.home), self.edits, self.marks)
-        return _topics[self.id]
-
-    def judge(self, document: Document) -> Reason | None:
-        """Score and fingerprint a document, or say why it is not kept."""
-        document.trusted = self.keep_all
-        prepare(document)
-        reason = screen(document, self.topic, self.now or document.first_seen)
-        if reason and not self.keep_all:
-            return reason
-        fingerprint(document)
-        return None
 
 
 @dataclass
@@ -123,7 +84,7 @@ def _read(job: Job, response: Response) -> Text | Index | Reason:
     )
     article = read_article(page)
     if article.kind == "index" or article.problem is Reason.NEEDS_SCRIPTS:
-        listing, learned = read_with(job.rules.get(scope_of(page.url)) or job.rules.get(site_scope(page.url)), page)
+        listing, learned = read_with(job.rule_for(page.url), page)
         return Index(page.url, page.fetched, listing, learned) if listing.records else article.problem or Reason.NO_TEXT
     if article.problem or article.kind == "other":
         return article.problem or Reason.NO_TEXT

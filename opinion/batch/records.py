@@ -3,37 +3,18 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import redirect_stderr
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from io import StringIO
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from w3lib.encoding import http_content_type_encoding
 from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
 
-from opinion.extraction.saved import LARGEST_PAGE
-from opinion.model import CHINA
-from opinion.urls import web_url
+from opinion.batch.responses import Response, Unread, response_in
 
 _GZIP, _WARC = b"\x1f\x8b\x08", b"WARC/1."
 _BLOCK = 2**16
-_MEDIA = ("image/", "video/", "audio/", "font/", "css", "javascript", "json")
-_DAMAGE = (ArchiveLoadFailed, EOFError, ValueError, TypeError, AttributeError, zlib.error)
-
-
-@dataclass(frozen=True)
-class Response:
-    name: str  # Of the file that holds it.
-    url: str | None  # None for a saved page.
-    encoding: str | None
-    fetched: datetime
-    body: bytes
-
-
-@dataclass(frozen=True)
-class Unread:
-    message: str
+_LONGEST_HEADERS = 2**20
+_DAMAGE = (ArchiveLoadFailed, EOFError, ValueError, TypeError, AttributeError, OverflowError, zlib.error)
 
 
 def responses_in(file: BinaryIO, name: str, start: int, end: int) -> Iterator[Response | Unread]:
@@ -59,13 +40,16 @@ def responses_in(file: BinaryIO, name: str, start: int, end: int) -> Iterator[Re
 
 def _plain_records(stream: "BinaryIO | _Member", name: str) -> Iterator[tuple[int, Response | None]]:
     """Each record, with the offset of the next. One that is cut short raises an error."""
-    records = WARCIterator(stream)
+    rationed = _Rationed(stream)
+    records = WARCIterator(rationed)
     for record in records:
+        rationed.left = record.length + _LONGEST_HEADERS
         with redirect_stderr(StringIO()):  # The library prints its doubts; they are reported as damage instead.
-            response = _response(record, name)
+            response = response_in(record, name)
             records.read_to_end()
         if record.raw_stream.limit or records.err_count:
             raise EOFError
+        rationed.left = _LONGEST_HEADERS
         yield records.offset, response
 
 
@@ -80,17 +64,37 @@ def _packed_records(file: BinaryIO, name: str) -> Iterator[tuple[int, Response |
         yield member.finish(), response  # Only now has its checksum been seen.
 
 
+class _Rationed:
+    """warcio reads a header to its line's end, however far: a damaged stretch of zeros would take it hours."""
+
+    def __init__(self, stream: "BinaryIO | _Member") -> None:
+        self._stream, self.tell = stream, stream.tell
+        self.left = _LONGEST_HEADERS
+
+    def read(self, size: int = _BLOCK) -> bytes:
+        if self.left <= 0:
+            raise ValueError("endless headers")
+        data = self._stream.read(size)
+        self.left -= len(data)
+        return data
+
+
 class _Member:
     """One gzip member of a file, which is left at the start of the next."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file, self._inflater = file, zlib.decompressobj(16 + zlib.MAX_WBITS)
+        self._given = 0
+
+    def tell(self) -> int:
+        return self._given
 
     def read(self, size: int = _BLOCK) -> bytes:
         while not self._inflater.eof:
             if not (packed := self._inflater.unconsumed_tail or self._file.read(_BLOCK // 4)):
                 raise ValueError("cut short")  # Not EOFError, which the library takes for a clean end.
             if data := self._inflater.decompress(packed, size):
+                self._given += len(data)
                 return data
         return b""
 
@@ -98,21 +102,6 @@ class _Member:
         while self.read():
             pass
         return self._file.seek(-len(self._inflater.unused_data), 1)
-
-
-def _response(record: Any, name: str) -> Response | None:
-    url = web_url((record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>"))
-    head = record.http_headers
-    if not url or record.rec_type not in ("response", "resource") or (head and head.get_statuscode() != "200"):
-        return None
-    content_type = (head.get_header("Content-Type") if head else record.content_type) or ""
-    if any(kind in content_type.lower() for kind in _MEDIA) or url.endswith("/robots.txt"):
-        return None
-    fetched = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date"))
-    fetched = fetched.replace(tzinfo=fetched.tzinfo or UTC).astimezone(CHINA)
-    return Response(
-        name, url, http_content_type_encoding(content_type), fetched, record.content_stream().read(LARGEST_PAGE + 1)
-    )
 
 
 def _next_record(file: BinaryIO, packed: bool, start: int, end: int) -> int | None:

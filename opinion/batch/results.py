@@ -10,6 +10,7 @@ import orjson
 
 from opinion.batch.gathering import Gathering
 from opinion.extraction.reuse import scope_of
+from opinion.files import replacing
 from opinion.store.base import Store, batched
 from opinion.store.documents import Outcome, save_documents
 from opinion.store.rules import offer_rule
@@ -63,7 +64,5 @@ def write_results(gathering: Gathering, stories: dict[str, str], folder: Path) -
 
 
 def _write(path: Path, rows: Iterable[object]) -> None:
-    unfinished = path.with_suffix(".part")
-    with unfinished.open("wb") as file:
+    with replacing(path) as file:
         file.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
-    unfinished.replace(path)

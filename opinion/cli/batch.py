@@ -1,11 +1,8 @@
 """`opinion batch`."""
 
-import json
 import os
 import sys
-import uuid
 from contextlib import ExitStack, closing
-from datetime import datetime
 from functools import partial
 from tempfile import TemporaryFile
 from typing import Annotated
@@ -15,7 +12,8 @@ import typer
 from opinion.batch.archives import pieces_of
 from opinion.batch.engines import Engine, Processes, is_remote
 from opinion.batch.gathering import Gathering
-from opinion.batch.reading import Job, read_piece
+from opinion.batch.job import plan_job
+from opinion.batch.reading import read_piece
 from opinion.batch.reprints import find_stories
 from opinion.batch.results import store_results, write_results
 from opinion.cli.options import TopicName, moment
@@ -24,11 +22,7 @@ from opinion.cli.terminal import printable
 from opinion.config import Config, load_config
 from opinion.model import OpinionError, Reason, wall_clock
 from opinion.store import open_store
-from opinion.store.base import Store
 from opinion.store.documents import Outcome
-from opinion.store.rules import list_rules
-from opinion.store.schema.topics import LEARNED, TOPICS
-from opinion.store.topics import current_topic, stored_texts
 
 _SHOWN = 10
 
@@ -53,7 +47,7 @@ def batch(
     pieces = pieces_of(path for path in paths if not is_remote(path))
     with ExitStack() as stack:
         store = stack.enter_context(open_store(config))
-        job = _job(store, config, topic, moment(now or config.get("OPINION_NOW"), "--now", started), keep_all)
+        job = plan_job(store, config, topic, moment(now or config.get("OPINION_NOW"), "--now", started), keep_all)
         engine = stack.enter_context(closing(_engine(spark, min(workers or _cores(), len(pieces)), config)))
         folder = stack.enter_context(engine.folder(output)) if output else None
         gathering = Gathering(job, stack.enter_context(TemporaryFile()))
@@ -76,15 +70,6 @@ def batch(
         raise OpinionError(
             f"Records or files that could not be read: {len(gathering.unread):,}. All the rest was done."
         )
-
-
-def _job(store: Store, config: Config, name: str, now: datetime | None, keep_all: bool) -> Job:
-    """Workers build the topic from the store's version of its files, with users' edits and marks."""
-    name = current_topic(store, name, config).name
-    row, learned = store.get_many(TOPICS, [name])[name], store.get(LEARNED, name)
-    rules = {stored.scope: stored for stored in list_rules(store) if stored.by_user}
-    edits, marks = json.loads(row["edits"]), learned and json.loads(learned["text"])
-    return Job(uuid.uuid4().hex, name, stored_texts(store, row), edits, marks, config.home, rules, now, keep_all)
 
 
 def _cores() -> int:

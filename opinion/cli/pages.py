@@ -1,7 +1,5 @@
 """A page named on the command line: a saved file or an address."""
 
-import gzip
-import zlib
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -12,8 +10,9 @@ import typer
 from opinion.cli.terminal import printable
 from opinion.config import Config
 from opinion.extraction import office
-from opinion.extraction.page import Page
-from opinion.extraction.saved import LARGEST_PAGE, saved_page
+from opinion.extraction.page import TOO_LARGE, Page
+from opinion.extraction.saved import read_saved, saved_page
+from opinion.files import reading
 from opinion.model import CHINA, OpinionError, Record, wall_clock
 from opinion.urls import web_url
 
@@ -29,24 +28,29 @@ def load_page(name: str, url: str | None, config: Config, fetched: datetime | No
         from opinion.sources.client import fetch
 
         reply = fetch(address, config, allow=[address])
-        return reply.body if office.is_known(reply.body) else reply.page(fetched or wall_clock())
-    path = Path(name)
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            data = file.read(LARGEST_PAGE + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
+        page = reply.body if office.is_known(reply.body) else reply.page(fetched or wall_clock())
+    else:
+        page = _from_disk(Path(name), url and web_url(url), fetched)
+    if isinstance(page, Page) and page.too_large:
+        raise OpinionError(f"{name} {TOO_LARGE}. For an archive, use opinion batch.")
+    return page
+
+
+def _from_disk(path: Path, url: str | None, fetched: datetime | None) -> Page | bytes:
+    if not path.exists():
         raise OpinionError(
-            f"{name} cannot be read ({cause}). Give a saved page, or an address starting with http."
-        ) from None
+            f"{path} cannot be read (No such file). Give a saved page, or an address starting with http."
+        )
+    with reading(path), path.open("rb") as file:
+        data = read_saved(file, path.name)
     if not data:
-        raise OpinionError(f"{name} is empty. Save the page again.")
-    if len(data) > LARGEST_PAGE:
-        raise OpinionError(f"{name} is larger than {LARGEST_PAGE // 2**20} MB. For an archive, use opinion batch.")
+        raise OpinionError(f"{path} is empty. Save the page again.")
+    if data.startswith(b"WARC/"):
+        raise OpinionError(f"{path} is an archive of many pages. Use opinion batch.")
     if office.is_known(data):
         return data
     saved = fetched or datetime.fromtimestamp(path.stat().st_mtime, CHINA)
-    return saved_page(data, path.name if path.is_absolute() else path.as_posix(), saved, url and web_url(url))
+    return saved_page(data, path.name if path.is_absolute() else path.as_posix(), saved, url)
 
 
 def print_records(records: Sequence[Record], marks: Sequence[str] = ()) -> None:

@@ -25,7 +25,8 @@ from opinion.extraction.articles.parts import next_part
 from opinion.extraction.articles.problems import find_problem, needs_scripts, shows_loading_note
 from opinion.extraction.articles.published import find_published
 from opinion.extraction.articles.threads import is_forum, read_comments, read_thread
-from opinion.extraction.page import Page, parse_html, parse_page
+from opinion.extraction.page import Page, parse_page
+from opinion.extraction.parsing import parse_html
 from opinion.model import Reason, Reply, wall_clock
 
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|meta|title|div|p|h[1-3]|table|script|article)[\s>]", re.IGNORECASE)
@@ -53,6 +54,8 @@ def extract_article(html: bytes, url: str, encoding: str | None = None, fetched:
 
 
 def read_article(page: Page) -> Article:
+    if page.too_large:
+        return Article("other", problem=Reason.TOO_LARGE)
     if not _MARKUP.search(page.text):
         return Article("other")
     outline = Outline(page)

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 
 from opinion.extraction import office
 from opinion.extraction.anchors import anchor_text
-from opinion.extraction.markup import Element, names_of
+from opinion.extraction.markup import Element, bare_text, names_of
 from opinion.extraction.page import Page
-from opinion.extraction.resolving import Resolver
+from opinion.extraction.resolving import resolver_of
 from opinion.extraction.script_lists import shown_tree
 from opinion.model import Link, OpinionError
 
@@ -18,7 +18,8 @@ MAX_ATTACHMENTS = 10
 MAX_BYTES = 20 * 2**20
 MAX_SECONDS = 60
 
-_FILE = re.compile(r"\.(?:xlsx?|docx|pdf)(?:$|[&;?#\s)）】\]（(])", re.IGNORECASE)
+_FILE_SUFFIX = re.compile(r"\.(?:xlsx?|docx|pdf)", re.IGNORECASE)
+_FILE = re.compile(rf"{_FILE_SUFFIX.pattern}(?:$|[&;?#\s)）】\]（(])", re.IGNORECASE)
 _FURNITURE = re.compile(r"(?<![a-z])(?:foot(?:er)?|nav|menu|sidebar|header)(?![a-z])", re.IGNORECASE)
 _FAILURES = re.compile(r"不合格|不符合|召回|处罚|recall", re.IGNORECASE)
 
@@ -33,12 +34,14 @@ def is_attachment(url: str) -> bool:
 
 def attachment_links(page: Page) -> list[Link]:
     """The page's own files, each with its name. Those that list failures come first."""
-    resolver = Resolver(page)
+    if not _FILE_SUFFIX.search(page.text):
+        return []
+    resolver = resolver_of(page)
     links: dict[str, Link] = {}
     for element in shown_tree(page).iter("a", "iframe", "embed"):
         address = element.get("href") or element.get("src") or ""
         named = f"{address} {element.get('onclick')} {element.get('download')} {element.get('title')} "
-        if not _FILE.search(named + "".join(element.itertext())):
+        if not _FILE.search(named + bare_text(element)):
             continue
         url = resolver.target(element) if element.tag == "a" else resolver.resolve(address)
         if url and not links.get(url, Link(url)).anchor and not _is_furniture(element):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from opinion.extraction.markup import HIDING_STYLE, Element, names_of
-from opinion.extraction.page import parse_html
+from opinion.extraction.markup import Element, hides, names_of
+from opinion.extraction.parsing import parse_html
 
 _BLOCK, _LINK, _BREAK, _SKIP, _STYLED, _CONTROL = range(1, 7)
 _BLOCK_TAGS = (
@@ -85,9 +85,8 @@ def read_lines(root: Element) -> list[Line]:
         if "\u200b" in raw or "\ufeff" in raw:
             raw = raw.replace("\u200b", "").replace("\ufeff", "")
             pieces = [piece.replace("\u200b", "").replace("\ufeff", "") for piece in pieces]
-        if box.tag == "pre":
-            in_links.clear()
         if box.tag == "pre" and len(rows := raw.splitlines()) > 1:
+            in_links.clear()
             for row in rows:
                 pieces = [row]
                 end_line(box)
@@ -168,7 +167,5 @@ def _unlink_if_unclosed(lines: list[Line]) -> None:
 def _is_shown(element: Element, role: int) -> bool:
     if role is _CONTROL:  # One that was never closed has the page's text in it.
         return len(element) > 0 and next(element.iter("p"), None) is not None
-    if len(element):  # Though hidden, it may be the whole text, shown by a script.
-        return True
-    style = element.get("style")
-    return not (style and "none" in style and HIDING_STYLE.search(style))
+    # One with children may be the whole text, which a script will show.
+    return len(element) > 0 or not hides(element.get("style"))

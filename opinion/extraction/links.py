@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from lxml import etree
 
 from opinion.extraction.anchors import CUT, anchor_text, says_nothing
-from opinion.extraction.markup import Element
+from opinion.extraction.markup import MOST_LINKS, Element
 from opinion.extraction.page import Page
 from opinion.extraction.resolving import Resolver, resolver_of
 from opinion.extraction.rows import Rows
@@ -17,8 +18,6 @@ from opinion.urls import domain_of, host_of
 
 SHORTEST_HEADLINE = 6
 _LONGEST_CONTEXT = 200
-
-
 _SAME_ON_EVERY_PAGE = ("/", "http://", "https://")
 _WELL_LINKED = 60
 _SMALL_SCRIPT = 20_000
@@ -75,7 +74,7 @@ def _anchors(page: Page, resolver: Resolver) -> dict[Element, _Said]:
     anchors: dict[Element, _Said] = {}
 
     def read(root: Element) -> None:
-        for anchor in root.iter("a", "area"):
+        for anchor in islice(root.iter("a", "area"), MOST_LINKS - len(anchors)):
             href, text = anchor.get("href"), anchor.text
             key = (href, text, anchor.get("title")) if text and not len(anchor) else _markup(anchor)
             if said := known.get(key):

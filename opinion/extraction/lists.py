@@ -5,14 +5,14 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from opinion.extraction.deriving import derive_rule
-from opinion.extraction.page import Page, parse_page
+from opinion.extraction.page import TOO_LARGE, Page, parse_page
 from opinion.extraction.paging import Pager, find_pager, pager_of
 from opinion.extraction.records.blocks import Block, find_blocks
 from opinion.extraction.records.entries import Entry, candidates_in
 from opinion.extraction.records.places import Places
 from opinion.extraction.records.ranking import ranked_lists
 from opinion.extraction.rules import Rule, View, apply_to, next_by_rule, view_of
-from opinion.model import Record, wall_clock
+from opinion.model import OpinionError, Record, wall_clock
 
 if TYPE_CHECKING:
     from opinion.topics.topic import Topic
@@ -31,13 +31,16 @@ def extract_list(
     html: bytes, url: str, encoding: str | None = None, fetched: datetime | None = None, topic: "Topic | None" = None
 ) -> Listing:
     """The main list of a page, from its bytes, the charset of its HTTP header and the time of the fetch."""
-    return read_list(parse_page(html, url, encoding, fetched or wall_clock()), topic)
+    page = parse_page(html, url, encoding, fetched or wall_clock())
+    if page.too_large:
+        raise OpinionError(f"{url} {TOO_LARGE}.")
+    return read_list(page, topic)
 
 
 def read_list(page: Page, topic: "Topic | None" = None, rule: Rule | None = None, keep_all: bool = False) -> Listing:
     """A topic helps to choose the block and, unless `keep_all`, sets its off-topic records aside."""
     view = view_of(page)
-    pager = pager_of(page) if view.root is page.root else find_pager(view.root, view.resolver)
+    pager = _shown_pager(page)
     if rule and (records := apply_to(view, rule)):
         following = next_by_rule(view, rule) if rule.next_page else pager.next_page
         by_rule = True
@@ -60,10 +63,15 @@ def read_candidates(page: Page) -> list[Record]:
     """The records of every block that may be the list, the likeliest first: what a user chooses from."""
     view = view_of(page)
     records: dict[str, Record] = {}
-    for block in _ranked_blocks(view, find_pager(view.root, view.resolver), None):
+    for block in _ranked_blocks(view, _shown_pager(page), None):
         for entry in _in_page_order(view, block):
             records.setdefault(entry.link.url, entry.record())
     return list(records.values())
+
+
+def _shown_pager(page: Page) -> Pager:
+    view = view_of(page)
+    return pager_of(page) if view.root is page.root else find_pager(view.root, view.resolver)
 
 
 def _is_wanted(record: Record, topic: "Topic") -> bool:

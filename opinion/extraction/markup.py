@@ -1,13 +1,11 @@
 """What the readers of articles, lists and links all ask of an element or its text."""
 
-import re
-
 from lxml import etree
 
 Element = etree._Element
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+MOST_LINKS = 20_000  # Of a page. The rest are not read.
 
 
 def bare_text(element: Element) -> str:
@@ -21,7 +19,19 @@ def names_of(element: Element) -> str:
 
 
 def is_hidden(element: Element) -> bool:
-    return element.get("hidden") is not None or HIDING_STYLE.search(element.get("style", "")) is not None
+    return element.get("hidden") is not None or hides(element.get("style"))
+
+
+def hides(style: str | None) -> bool:
+    if not style:
+        return False
+    style = style.lower().replace(" ", "")
+    return "display:none" in style or "visibility:hidden" in style
+
+
+def has_siblings(element: Element) -> bool:
+    """Unlike the parent's `len`, which counts all of its children, this takes no time in a long list."""
+    return element.getnext() is not None or element.getprevious() is not None
 
 
 def size(text: str) -> float:

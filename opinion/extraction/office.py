@@ -6,6 +6,10 @@ import sys
 import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from opinion.extraction.markup import Element
 
 MAX_CHARACTERS = 200_000
 MAX_UNPACKED = 100 * 2**20
@@ -13,6 +17,8 @@ MAX_MEMORY = 1024 * 2**20
 MAX_PDF_PAGES = 100
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_WORD_GAPS = {f"{_WORD}p": "\n", f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}tab": " "}
+# A narrow cell wraps in the middle of a name, which must still be found as one word.
 _WRAPPED = re.compile(r"(?<=[\u4e00-\u9fff])\n(?=[\u4e00-\u9fff])")
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -39,7 +45,8 @@ def main() -> None:
 def _text(data: bytes) -> str:
     text = io.StringIO()
     for line in filter(None, map(str.strip, _lines(data))):
-        if text.write(line + "\n") and text.tell() > MAX_CHARACTERS:
+        text.write(line + "\n")
+        if text.tell() > MAX_CHARACTERS:
             return text.getvalue()[:MAX_CHARACTERS] + "\n[…]"
     return text.getvalue().rstrip()
 
@@ -82,10 +89,19 @@ def _sheet_lines(data: bytes) -> Iterator[str]:
 def _word_lines(data: bytes) -> Iterator[str]:
     import docx
 
-    for element in docx.Document(io.BytesIO(data)).element.body.iter(f"{_WORD}p", f"{_WORD}tr"):
+    body = docx.Document(io.BytesIO(data)).element.body
+    for fallback in list(body.iter("{*}Fallback")):  # A text box is stored a second time for older programs.
+        fallback.clear()
+    for element in body.iter(f"{_WORD}p", f"{_WORD}tr"):
         if next(element.iterancestors(f"{_WORD}p", f"{_WORD}tr"), None) is None:
             cells = element.xpath("w:tc | w:sdt/w:sdtContent/w:tc") if element.tag == f"{_WORD}tr" else [element]
-            yield _row("".join(run.text or "" for run in cell.iter(f"{_WORD}t")) for cell in cells)
+            yield _row(map(_word_text, cells))
+
+
+def _word_text(element: "Element") -> str:
+    parts = element.iter(f"{_WORD}t", *_WORD_GAPS)
+    text = "".join(_WORD_GAPS.get(str(part.tag)) or part.text or "" for part in parts)
+    return _WRAPPED.sub("", text)
 
 
 def _pdf_lines(data: bytes) -> Iterator[str]:
@@ -93,7 +109,6 @@ def _pdf_lines(data: bytes) -> Iterator[str]:
 
     pages = PdfReader(io.BytesIO(data)).pages
     for page in pages[:MAX_PDF_PAGES]:
-        # A narrow cell wraps in the middle of a name, which must still be found as one word.
         yield from _WRAPPED.sub("", page.extract_text()).splitlines()
     if len(pages) > MAX_PDF_PAGES:
         yield "[…]"

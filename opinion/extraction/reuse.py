@@ -46,6 +46,11 @@ def site_scope(url: str) -> str:
     return canonical(url).partition("/")[0] + "/**"
 
 
+def scopes_of(url: str) -> list[str]:
+    """Where a rule for this page may be kept, the narrower first."""
+    return [scope_of(url), site_scope(url)]
+
+
 def read_with(
     known: Known | None, page: Page, topic: "Topic | None" = None, keep_all: bool = False
 ) -> tuple[Listing, Known | None]:

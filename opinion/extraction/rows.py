@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import islice
 
 from opinion.extraction.anchors import pieces
-from opinion.extraction.markup import Element, bare_text
+from opinion.extraction.markup import Element, bare_text, has_siblings
 from opinion.extraction.stamps import date_among, may_hold_date
 
 _ROW_TAGS = frozenset({"li", "tr", "article"})
@@ -41,7 +41,7 @@ class Rows:
             known = self._dated.get(parent)
             if known is not None:  # Another link came by here, so the row ends below it.
                 return known
-            if len(parent) > 1 or node.tail or parent.text or len(anchor):
+            if has_siblings(node) or node.tail or parent.text or len(anchor):
                 text = bare_text(parent)
                 known = self._dated[parent] = may_hold_date(text)
                 if known or len(text) > _LONGEST_ROW:
@@ -74,10 +74,10 @@ class Rows:
             if parent is None or row.tag in _ROW_TAGS:
                 break
             if (shared := self._shared.get(parent)) is None:
-                shared = self._shared[parent] = len(parent) > 1 and len(self._rivals(parent)) > 1
+                shared = self._shared[parent] = has_siblings(row) and len(self._rivals(parent)) > 1
             if shared and not _is_headed_by(parent, anchor):
                 return row, parent
-            if parent.tag in _LIST_TAGS or (len(parent) > 1 and (_is_large(parent) or parent.find("h1") is not None)):
+            if parent.tag in _LIST_TAGS or (has_siblings(row) and (_is_large(parent) or parent.find("h1") is not None)):
                 break
             row = parent
         return row, None

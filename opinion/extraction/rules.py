@@ -9,7 +9,7 @@ from parsel import Selector
 
 from opinion.extraction.anchors import anchor_text, shown_text
 from opinion.extraction.markup import Element
-from opinion.extraction.page import Page
+from opinion.extraction.page import Page, once_per_page
 from opinion.extraction.records.blocks import attach_loose_text
 from opinion.extraction.records.entries import Candidate, Entry, candidates_in, read_entries
 from opinion.extraction.resolving import Resolver, resolver_of
@@ -42,6 +42,7 @@ class View:
     now: datetime
 
 
+@once_per_page
 def view_of(page: Page) -> View:
     return View(_unnested(shown_tree(page)), resolver_of(page), page.fetched)
 

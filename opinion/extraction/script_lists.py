@@ -8,7 +8,8 @@ from functools import lru_cache
 from lxml import etree
 
 from opinion.extraction.markup import Element
-from opinion.extraction.page import Page, parse_html
+from opinion.extraction.page import Page
+from opinion.extraction.parsing import parse_html
 from opinion.extraction.script_rows import rows_as_markup
 from opinion.extraction.script_strings import STRING, unescape
 

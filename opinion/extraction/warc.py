@@ -9,7 +9,7 @@ from pathlib import Path
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from opinion.model import OpinionError
+from opinion.files import writing
 
 # The body is stored decoded, so the headers on its transfer no longer hold. A cookie may be a login.
 _DROPPED = frozenset({"content-encoding", "transfer-encoding", "content-length", "set-cookie"})
@@ -20,11 +20,9 @@ class Archive:
 
     def __init__(self, path: str | Path) -> None:
         self._path = Path(path)
-        try:
+        with writing(self._path):
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._file = self._path.open("ab", buffering=0)
-        except OSError as error:
-            raise self._unwritable(error) from error
 
     def write(
         self,
@@ -47,13 +45,8 @@ class Archive:
                 url, "response", io.BytesIO(body), len(body), http_headers=head, warc_headers_dict=date
             )
         )
-        try:
+        with writing(self._path):
             self._file.write(buffer.getvalue())
-        except OSError as error:
-            raise self._unwritable(error) from error
 
     def close(self) -> None:
         self._file.close()
-
-    def _unwritable(self, error: OSError) -> OpinionError:
-        return OpinionError(f"The archive {self._path} cannot be written ({error.strerror}). Choose another path.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from opinion.extraction.lists import Listing
 from opinion.extraction.page import Page
-from opinion.extraction.reuse import Known, read_with, scope_of, site_scope
+from opinion.extraction.reuse import Known, read_with, scope_of, scopes_of, site_scope
 from opinion.extraction.rules import Rule, apply_rule, check_rule
 from opinion.model import CHINA, OpinionError
 from opinion.store.base import Row, Store
@@ -29,7 +29,7 @@ class StoredRule(Known):
 
 def find_rule(store: Store, url: str) -> StoredRule | None:
     """A user's rule for this list, else theirs for the site, else the derived one."""
-    scopes = [scope_of(url), site_scope(url)]
+    scopes = scopes_of(url)
     rows = store.get_many(RULES, scopes)
     found = [_from_row(rows[scope]) for scope in scopes if scope in rows]
     return min(found, key=lambda stored: not stored.by_user, default=None)

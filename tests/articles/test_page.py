@@ -9,9 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
+from opinion import extract_list
 from opinion.extraction.article import extract_article, read_article
 from opinion.extraction.layout import html_text
-from opinion.extraction.page import once_per_page, parse_page
+from opinion.extraction.page import LARGEST_PAGE, MOST_TAGS, once_per_page, parse_page
+from opinion.model import OpinionError, Reason
 from tests.articles.pages import DATELINE, MENU, NOW, RANKING, TEXT, TITLE, URL, page, paragraphs
 
 QUICK = settings(max_examples=200, derandomize=True, deadline=None)
@@ -120,3 +122,17 @@ def test_shared_work_is_done_once_for_each_page_and_does_not_keep_it_alive():
     del one
     gc.collect()
     assert gone() is None
+
+
+@pytest.mark.parametrize("filler", [b"<br>" * MOST_TAGS, b" " * LARGEST_PAGE], ids=["tags", "bytes"])
+def test_a_page_past_a_limit_is_refused(filler):
+    html = page("portal").encode() + filler
+    assert extract_article(html, URL, "utf-8", NOW).problem is Reason.TOO_LARGE
+    with pytest.raises(OpinionError, match="the limit for a page"):
+        extract_list(html, URL, "utf-8", NOW)
+
+
+def test_a_tag_with_endless_attributes_keeps_its_first_and_its_text():
+    words = " ".join(f"word{number}" for number in range(20_000))
+    box = parse_page(f'<div class="text" {words}>kept</div>'.encode(), URL, "utf-8", NOW).root.find(".//div")
+    assert (box.get("class"), len(box.attrib), box.text) == ("text", 300, "kept")

@@ -155,7 +155,7 @@ def test_a_folder_of_saved_pages(batch, tmp_path):
         "桶装水二": "http://b.test/2.html",
         "桶装水四": None,
     }
-    assert result.returncode == 1 and "cut.html.gz cannot be read" in result.stderr
+    assert result.returncode == 1 and "cut.html.gz is damaged or cut short" in result.stderr
 
 
 @pytest.mark.parametrize(

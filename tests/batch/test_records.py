@@ -1,9 +1,11 @@
 import gzip
 import io
 import itertools
+import zlib
 from datetime import datetime
 from random import Random
 
+import brotli
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +13,9 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from opinion.batch.records import Response, Unread, responses_in
+from opinion.batch.records import responses_in
+from opinion.batch.responses import Response, Unread
+from opinion.extraction.page import LARGEST_PAGE
 from opinion.extraction.warc import Archive
 from opinion.model import CHINA, OpinionError
 
@@ -97,3 +101,35 @@ def test_other_crawlers_records_are_decoded_or_passed_over():
 def test_an_unwritable_archive_is_named(tmp_path):
     with pytest.raises(OpinionError, match="cannot be written"):
         Archive(tmp_path)
+
+
+def one_record(headers, body):
+    file = io.BytesIO()
+    writer, head = WARCWriter(file, gzip=False), StatusAndHeaders("200 OK", list(headers.items()), "HTTP/1.1")
+    writer.write_record(writer.create_warc_record("http://a.test/", "response", io.BytesIO(body), http_headers=head))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("packing", "pack"), [("br", brotli.compress), ("deflate", zlib.compress), ("GZIP", gzip.compress), ("gzip", bytes)]
+)
+def test_a_page_is_unpacked_as_a_browser_would(packing, pack):
+    assert [page.body for page in read(one_record({"Content-Encoding": packing}, pack(b"<p>a")))] == [b"<p>a"]
+
+
+def test_a_chunk_is_unpacked_no_further_than_the_limit():
+    packed = gzip.compress(bytes(2**20)) * 5000
+    headers = {"Content-Encoding": "gzip", "Transfer-Encoding": "Chunked"}
+    (page,) = read(one_record(headers, b"%x\r\n%s\r\n0\r\n\r\n" % (len(packed), packed)))
+    assert len(page.body) == LARGEST_PAGE + 1
+
+
+def test_endless_headers_are_damage_that_costs_one_record():
+    record = one_record({}, b"<p>a")
+    found = read(record.replace(b"WARC-Type", b"Padding: " + b"a" * 2**21 + b"\r\nWARC-Type") + record)
+    assert [type(page) for page in found] == [Unread, Response]
+
+
+def test_a_record_longer_than_the_limit_for_headers_is_read_whole():
+    record = one_record({}, bytes(3 * 2**20))
+    assert [len(page.body) for page in read(record + record)] == [3 * 2**20] * 2

@@ -2,6 +2,7 @@ import io
 import sys
 import zipfile
 
+import docx
 import pytest
 
 from opinion.extraction import attachments, office
@@ -90,3 +91,13 @@ def test_only_so_many_files_are_taken():
 
 def test_files_follow_the_body_under_their_names():
     assert with_attachments("正文", [("名单", "甲\t乙"), ("扫描件", "")]) == "正文\n\n名单\n甲\t乙"
+
+
+def test_words_in_a_word_file_stay_apart_and_a_wrapped_name_stays_whole():
+    document, file = docx.Document(), io.BytesIO()
+    document.add_paragraph("Product\tBatch\nRecalled")
+    for cell, lines in zip(document.add_table(1, 2).rows[0].cells, (["青石", "乳品厂"], ["Raw", "milk"]), strict=True):
+        cell.text = lines[0]
+        cell.add_paragraph(lines[1])
+    document.save(file)
+    assert attachment_text(file.getvalue(), "a.docx") == "Product Batch Recalled\n青石乳品厂\tRaw milk"

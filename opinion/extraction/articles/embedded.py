@@ -16,7 +16,7 @@ from opinion.extraction.articles.cues import is_legal, is_prose
 from opinion.extraction.articles.outline import Outline
 from opinion.extraction.articles.published import PUBLISHED_KEY, full_date
 from opinion.extraction.layout import Line, read_lines
-from opinion.extraction.page import parse_html
+from opinion.extraction.parsing import parse_html
 from opinion.extraction.script_strings import STRING, unescape
 
 _TOKEN = re.compile(rf"(?P<token>{STRING}|[\w$]++)(?P<assigned>\s*+[:=(])?|[{{}}]|\\.", re.DOTALL)

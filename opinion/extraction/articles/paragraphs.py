@@ -23,8 +23,8 @@ _POINTER = re.compile(
     r"\W{0,3}(?:(?:相关|推荐|延伸)(?:阅读|新闻|报道|链接)|(?i:read (?:more|also|next)|related(?: \w+)?"
     r"|see (?:also|more)|also read|watch|more))\s?[：:]"
     r"|(?i:(?:sign up|subscribe) (?:for|to|now|here)|follow (?:us|@|\w+ (?:\w+ )?on))"
-    r"|.{0,20}(?:点击(?:上方|下方|蓝字|进入|查看更多)|长按.{0,8}二维码|扫[描码].{0,12}(?:关注|下载)|返回搜狐|更多精彩"
-    r"|(?:打开|下载).{0,10}(?:APP|App|app|客户端)|登录后.{0,6}(?:评论|留言))|[Cc]lick here"
+    r"|.{0,20}(?:点击(?:上方|下方|蓝字|进入|查看更多)|长按.{0,8}二维码|扫[描码].{0,12}(?:关注|下载)|更多精彩"
+    r"|返回\w{2,4}[，,]查看更多|(?:打开|下载).{0,10}(?:APP|App|app|客户端)|登录后.{0,6}(?:评论|留言))|[Cc]lick here"
     r"|[【\[(（]?(?:广告|推广)[】\])）:：]"
 )
 _ATTACHMENT = re.compile(r"附\s?件|.*\.(?:xlsx?|docx?|pdf|wps|zip|rar)\b", re.IGNORECASE)

@@ -7,6 +7,7 @@ from opinion.extraction.articles.kinds import count_stories
 from opinion.extraction.articles.outline import Outline
 from opinion.extraction.articles.teasers import row_around
 from opinion.extraction.layout import Line
+from opinion.extraction.markup import bare_text
 from opinion.model import Reason
 
 _THING = "(?:[页頁]面|[网網][页頁]|文章|[内內]容|稿件|新[闻聞]|信息|资讯|帖子|主题|链接|资源|文件|视频|[本该此]文|地址)"
@@ -85,7 +86,7 @@ def needs_scripts(outline: Outline) -> bool:
         return False
     if sum(line.size for line in outline.lines) < 30 or _APP_ROOT.search(page.text):
         return True
-    notes = ["".join(element.itertext()) for element in page.root.iter("noscript")]
+    notes = map(bare_text, page.root.iter("noscript"))
     return shows_loading_note(outline.lines) or any(map(_SCRIPT_NOTE.search, notes))
 
 

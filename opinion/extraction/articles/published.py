@@ -9,7 +9,7 @@ from opinion.extraction.articles.datelines import SURE, Printed, best_printed, i
 from opinion.extraction.articles.headline import Headline, elements_below
 from opinion.extraction.articles.outline import Outline
 from opinion.extraction.layout import Line
-from opinion.extraction.markup import HIDING_STYLE, Element
+from opinion.extraction.markup import Element, hides
 from opinion.model import CHINA
 from opinion.text.dates import Stamp, date_in_url, find_dates, parse_date
 
@@ -108,7 +108,7 @@ def _time_attributes(elements: Iterable[Element]) -> Iterator[str]:
         for name, value in element.items():
             if len(value) < 40 and _TIME_ATTRIBUTE.fullmatch(name) and not re.search("update|modif", name):
                 yield value
-        if element.text and (element.tag == "script" or HIDING_STYLE.search(element.get("style", ""))):
+        if element.text and (element.tag == "script" or hides(element.get("style"))):
             yield from _FULL_DATE.findall(element.text[:200])
 
 

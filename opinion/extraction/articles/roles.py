@@ -5,7 +5,7 @@ from enum import Enum
 from functools import lru_cache
 
 from opinion.extraction.layout import Box, Line
-from opinion.extraction.markup import HIDING_STYLE
+from opinion.extraction.markup import hides
 
 
 class Role(Enum):
@@ -59,15 +59,14 @@ _CARD_LABEL = re.compile(r"索\s?引\s?号|[发發][布文]机[构关]|(?:成文
 
 def role_of(box: Box, lines: list[Line]) -> Role:
     """`lines` are those of the whole page."""
-    get = dict(box.element.items()).get
-    style = get("style")
-    if (style and HIDING_STYLE.search(style)) or get("hidden") is not None:
+    tag, attributes = box.tag, dict(box.element.items())
+    if "hidden" in attributes or ("style" in attributes and hides(attributes["style"])):
         return Role.HIDDEN
-    if get("role") in _LANDMARKS or (box.tag in ("form", "table") and _is_poll_or_card(box, lines)):
+    if attributes.get("role") in _LANDMARKS or (tag in ("form", "table") and _is_poll_or_card(box, lines)):
         return Role.FURNITURE
-    if box.tag in ("div", "section", "form") and box.end - box.start <= 4 and _is_advertisement(box, lines):
+    if tag in ("div", "section", "form") and box.end - box.start <= 4 and _is_advertisement(box, lines):
         return Role.FURNITURE
-    role = _named_role(box.tag, get("class"), get("id"))
+    role = _named_role(tag, attributes.get("class"), attributes.get("id"))
     return Role.PLAIN if role is Role.FURNITURE and _is_long_text(box, lines) else role
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from opinion.extraction.markup import Element, bare_text, names_of
+from opinion.extraction.markup import Element, bare_text, has_siblings, names_of
 
 _WORDS = re.compile(
     r"\W*(?:(?P<number>(?:第|page)? ?[0-9]{1,5} ?[页頁]?)"
@@ -26,7 +26,8 @@ _NEXT_NAME = re.compile(
     r"(?<![a-z])(?:page|pg|btn)?(?:next|nxt)(?:page|btn|link)?(?![a-z])|(?:angle|chevron)-right", re.IGNORECASE
 )
 _OTHER_SERIES = re.compile(r"slide|swiper|carousel|banner|calendar|month", re.IGNORECASE)
-_MOST = 6
+_WRAPPERS = ("li", "span", "td", "b", "font", "strong")
+_MOST_OF_A_ROLE = 6
 _LONGEST_LABEL = 40  # Bytes.
 
 
@@ -37,9 +38,10 @@ def controls_in(root: Element) -> dict[str, list[Element]]:
         if role := _role(element):
             controls.setdefault(role, []).append(element)
     # A pager stands above or below its list; dozens of controls in between belong to the rows.
-    return {
-        role: found if role == "number" else found[:_MOST] + found[_MOST:][-_MOST:] for role, found in controls.items()
-    }
+    for role, found in controls.items():
+        if role != "number":
+            del found[_MOST_OF_A_ROLE:-_MOST_OF_A_ROLE]
+    return controls
 
 
 def _role(element: Element) -> str | None:
@@ -70,13 +72,9 @@ def _parent(element: Element) -> Element:
 
 def box_of(control: Element) -> Element:
     """The element that holds the whole pager."""
-    box = _parent(control)
-    while (
-        len(box) == 1
-        and box.tag in ("li", "span", "td", "b", "font", "strong")
-        and not (box.text or "").strip("[ \n\t")
-    ):
-        box = _parent(box)
+    inner, box = control, _parent(control)
+    while box.tag in _WRAPPERS and not has_siblings(inner) and not (box.text or "").strip("[ \n\t"):
+        inner, box = box, _parent(box)
     return box
 
 

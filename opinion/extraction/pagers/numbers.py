@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from opinion.extraction.anchors import pieces
-from opinion.extraction.markup import Element
+from opinion.extraction.markup import Element, bare_text, has_siblings
 from opinion.extraction.pagers.controls import box_of
 from opinion.extraction.resolving import Resolver
 from opinion.urls import canonical, host_of
@@ -44,13 +44,14 @@ def numbered_pager(anchors: list[Element], resolver: Resolver) -> Numbers | None
 
 
 def _read_numbers(box: Element, anchors: list[Element], resolver: Resolver) -> Numbers | None:
-    numbered = [(int(found[0]), anchor) for anchor in anchors if (found := _NUMBER.search("".join(anchor.itertext())))]
+    numbered = [(int(found[0]), anchor) for anchor in anchors if (found := _NUMBER.search(bare_text(anchor)))]
     shown = [number for number, _ in numbered]
     links = {number: url for number, anchor in numbered if (url := resolver.target(anchor))}
     if not shown or any(a >= b for a, b in pairwise(shown)) or 1900 < shown[0] < 2100:
         return None
     runs = [run.strip("[]()【】 |第页") for run in pieces(box)]
-    unlinked = [int(run) for run in runs if _NUMBER.fullmatch(run) and int(run) not in shown]
+    in_anchors = set(shown)
+    unlinked = [int(run) for run in runs if _NUMBER.fullmatch(run) and int(run) not in in_anchors]
     if (
         len(shown) > 1
         and all(b - a > 2 for a, b in pairwise(shown))
@@ -88,10 +89,11 @@ def _current_number(numbered: list[tuple[int, Element]], links: dict[int, str], 
     shown = [number for number, _ in numbered]
     for number, anchor in numbered:
         holder = anchor.getparent()
-        nodes = (anchor, holder) if holder is not None and len(holder) == 1 else (anchor,)
+        nodes = (anchor, holder) if holder is not None and not has_siblings(anchor) else (anchor,)
         if any(node.get("aria-current") or _CURRENT.search(node.get("class") or "") for node in nodes):
             return number
-    beside = [number for number in unlinked if number - 1 in shown or number + 1 in shown]
+    neighbours = {number + step for number in shown for step in (-1, 1)}
+    beside = [number for number in unlinked if number in neighbours]
     own = [number for number, url in links.items() if canonical(url) == canonical(here)]
     dead = [number for number in shown if number not in links] if links else []
     gaps = [a + 1 for a, b in pairwise(shown) if b - a == 2]

@@ -10,7 +10,7 @@ _FROM_ZERO = re.compile(rf"createPage\w*\({_COUNT},{_COUNT},{_QUOTED},{_QUOTED}[
 _FROM_ONE = re.compile(rf"createPage\w*\({_QUOTED},{_COUNT},{_COUNT},{_QUOTED},{_QUOTED}[,)]", re.IGNORECASE)
 _VARIABLES = [re.compile(rf"var\s+{name}\s*={_COUNT}") for name in ("countPage", "currentPage")]
 _FILE_NAME = re.compile(
-    r"""["'\\]?(\w+?)["'\\\s+]*_["'\\\s+]*\+\s*\(?\s*(?:nextPage|currentPage\s*\+\s*1)\W+(s?html?)"""
+    r"""(?<!\w)(\w+?)["'\\\s+]*+_["'\\\s+]*\+\s*+\(?\s*+(?:nextPage|currentPage\s*\+\s*1)\W+(s?html?)"""
 )
 
 

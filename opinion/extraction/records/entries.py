@@ -11,7 +11,7 @@ from typing import cast
 from lxml import etree
 
 from opinion.extraction.anchors import CUT, anchor_text, is_titled, pieces, says_nothing
-from opinion.extraction.markup import HEADINGS, Element, size
+from opinion.extraction.markup import HEADINGS, MOST_LINKS, Element, size
 from opinion.extraction.resolving import Resolver
 from opinion.extraction.stamps import date_among, without_stamp
 from opinion.model import Record
@@ -88,7 +88,7 @@ def _pattern_of(url: str) -> str:
 
 def candidates_in(root: Element, resolver: Resolver) -> list[Candidate]:
     found = []
-    for element in cast("list[Element]", _CLICKABLE(root)):
+    for element in cast("list[Element]", _CLICKABLE(root))[:MOST_LINKS]:
         url = resolver.target(element)
         if url and url != resolver.here and _may_be_record(element):
             found.append(Candidate(element, url, anchor_text(element)))

@@ -18,7 +18,7 @@ _ASIDE_NAME = re.compile(
     r"|menu|(?<![a-z])(?:\w{0,4}nav\w{0,6}|hot\w{0,5}|ads?|header|top10|phb|focus|links?)(?![a-z])",
     re.IGNORECASE,
 )
-_WRAPPER_NAME = re.compile(r"(?:has|with|no|without)[-_]\w+|\w*inside\w*|\S*[-_]wrap\b", re.IGNORECASE)
+_WRAPPER_NAME = re.compile(r"(?:has|with|no|without)[-_]\w+|\b\w*inside\w*|(?<!\S)\S*[-_]wrap\b", re.IGNORECASE)
 _LOADING = re.compile(r".{0,6}(?:正在加载|加载中|載入中|loading).{0,10}", re.IGNORECASE)
 _TRAIL = re.compile(r"(?:当前|當前|您的|现在的?|所在的?)位置|^you are here", re.IGNORECASE)
 _COUNT = re.compile(r"共\s*\d+\s*[条條页頁篇]|第\s*\d+\s*/\s*\d+\s*[页頁]|\d[\d,]* results")
@@ -76,7 +76,7 @@ class Places:
 
     def _signs(self, root: Element) -> Iterator[tuple[str, Element]]:
         """What stands over or under the main list: a trail of crumbs, the page's own name, a count of records."""
-        name = re.split(r"\s*[-_|–—·]", self._title.strip())[0]
+        name = re.split("[-_|–—·]", self._title, maxsplit=1)[0].strip()
         for element in root.iter("main", "h1", "h2", "h3", "div", "p", "span", "td", "li", "b", "strong"):
             text = (element.text or "").strip()
             if element.tag == "main":
