@@ -11,9 +11,10 @@ from opinion.analysis.times import DAY, HOUR, day_of
 from opinion.analysis.vectors import cleaned, tagged_words
 from opinion.config import Config
 from opinion.store.base import Range, Row, Store, Where
-from opinion.store.proposals import Proposal, propose
+from opinion.store.proposals import propose
 from opinion.store.schema.analysis import ANALYSIS_NOTES, THEMES
 from opinion.store.schema.documents import DOCUMENTS
+from opinion.topics.learning import Proposal
 from opinion.topics.topic import Topic
 
 _INTERVAL = HOUR

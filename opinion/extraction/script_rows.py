@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from html import escape
 
+from opinion.extraction.fields import ADDRESS, UNNAMED, is_page_address, rank_as
 from opinion.extraction.script_strings import STRING, unescape
 from opinion.model import CHINA
 
@@ -21,15 +22,6 @@ _LINK_TEMPLATE = re.compile(
     r"""|\$\{[\w\[\].]{0,40}\.(?P<placed>\w+)\})(?P<after>[\w/.?=&-]{0,200})\\?["']"""
 )
 _NESTED = re.compile(r""".(?:\[ ?)?\{ ?\\?["']""")
-_ADDRESS = re.compile(r"(?:https?:)?//[^\s<>]+|\.{0,2}/[^\s<>]+|[\w./-]+\.(?:s?html?|aspx?|php|jsp|pdf)(?:\?\S*)?")
-_MEDIA = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|mp[34]|m3u8|js|css|swf|json)(?:[?!@]|$)", re.IGNORECASE)
-_NOT_THE_RECORD = re.compile(
-    r"im(?:g|age)|pic|thumb|icon|logo|cover|avatar|video|comment|source|channel|author|user", re.IGNORECASE
-)
-_URL_KEY = re.compile(r"url|link|href", re.IGNORECASE)
-_TITLE_KEY = re.compile(r"title|headline|subject|^bt$", re.IGNORECASE)
-_SUMMARY_KEY = re.compile(r"summary|desc|abstract|intro|digest|brief|excerpt", re.IGNORECASE)
-_DATE_KEY = re.compile(r"date|time|pub|creat", re.IGNORECASE)
 _DAY = re.compile(r"\d{2,4}[-/.年]\d\d?(?:[-/.月]\d\d?|\b).{0,22}")
 _HEADLINE = re.compile(r"[\u4e00-\u9fff]{3}|(?:\w+\W ?){3}")
 _CONTROL = re.compile("[\x00-\x1f\ufffe\uffff]")
@@ -45,7 +37,7 @@ def rows_as_markup(script: str) -> str:
     lists: dict[object, list[str]] = {}
     for place, fields in _groups(script):
         if template and (value := dict(fields).get(template["joined"] or template["placed"])):
-            fields = [("", template["before"] + value + template["after"]), *fields]
+            fields = [("url", template["before"] + value + template["after"]), *fields]
         if row := _row(fields):
             lists.setdefault(place, []).append(row)
     return "".join(f"<ul>{''.join(rows)}</ul>" for rows in lists.values() if len(rows) > 2 or "<time>" in rows[0])
@@ -63,7 +55,7 @@ def _groups(script: str) -> Iterator[tuple[object, Fields]]:
             if len(fields := stack[-1][1]) > 1:
                 yield (len(stack), *(name for name, _ in stack[-4:] if not name.isdigit())), fields
             name, _ = stack.pop()
-            if len(fields) <= 2 and _TITLE_KEY.search(name):  # {"title": {"rendered": "…"}}
+            if len(fields) <= 2 and _is_title_key(name):  # {"title": {"rendered": "…"}}
                 stack[-1][1].extend((name, text) for _, text in fields[:1])
         elif token and mark == ":":
             key = token.strip("\"'")
@@ -79,25 +71,35 @@ def _groups(script: str) -> Iterator[tuple[object, Fields]]:
 
 
 def _row(fields: Fields) -> str:
-    # The shortest key is the plainest: `url` before `shareUrl`, `title` before `subTitle`.
-    own = sorted(
-        ((key, text) for key, text in fields if not _NOT_THE_RECORD.search(key)), key=lambda field: len(field[0])
-    )
-    urls = [(key, text) for key, text in own if _ADDRESS.fullmatch(text) and not _MEDIA.search(text)]
-    texts = [(key, text) for key, text in own if not _ADDRESS.fullmatch(text) and not _DAY.fullmatch(text)]
-    titles = [text for key, text in texts if text and _TITLE_KEY.search(key)]
-    titles = titles or [text for _, text in texts if 6 <= len(text) <= 120 and _HEADLINE.search(text)]
-    if not urls or not titles:
+    if not (urls := _suiting("url", [field for field in fields if is_page_address(field[1])])):
         return ""
-    url = min(urls, key=lambda field: bool(field[0]) and not _URL_KEY.search(field[0]))[1]
-    date = next(filter(None, (_date(key, text) for key, text in own)), "")
-    summary = next((text for key, text in texts if _SUMMARY_KEY.search(key)), "")
+    texts = [(key, text) for key, text in fields if text and not (ADDRESS.fullmatch(text) or _DAY.fullmatch(text))]
+    titles = [text for key, text in _suiting("title", texts) if _is_title_key(key) or _is_headline(text)]
+    if not titles:
+        return ""
+    url = urls[0][1]
+    date = next(filter(None, (_date(key, text) for key, text in _suiting("published", fields))), "")
+    summary = next((text for key, text in _suiting("summary", texts) if rank_as("summary", key) == 0), "")
     link = f'<a href="{escape(url)}">{_plain(titles[0])}</a>'
     return f"<li>{link}{f'<time>{escape(date)}</time>' if date else ''}<p>{_plain(summary)}</p></li>"
 
 
+def _suiting(field: str, fields: Fields) -> Fields:
+    """Best first. The shortest key is the plainest: `url` before `shareUrl`, `title` before `subTitle`."""
+    allowed = [(key, text) for key, text in fields if rank_as(field, key) is not None]
+    return sorted(allowed, key=lambda pair: (rank_as(field, pair[0]), len(pair[0])))
+
+
+def _is_title_key(key: str) -> bool:
+    return rank_as("title", key) in (0, 1)
+
+
+def _is_headline(text: str) -> bool:
+    return 6 <= len(text) <= 120 and bool(_HEADLINE.search(text))
+
+
 def _date(key: str, text: str) -> str:
-    if _DATE_KEY.search(key) and re.fullmatch(r"1[0-9]{9}(?:[0-9]{3})?", text):
+    if rank_as("published", key) != UNNAMED and re.fullmatch(r"1[0-9]{9}(?:[0-9]{3})?", text):
         return f"{datetime.fromtimestamp(int(text[:10]), CHINA):%Y-%m-%d %H:%M}"
     return text if _DAY.fullmatch(text) else ""
 

@@ -67,7 +67,7 @@ def _chinanews(visit: Visit, request: Fetch, reply: Fetched) -> Sheet:
     assigned = re.search(r"\bdocArr\s*=\s*(?=\[)", text := reply.text())
     try:
         items = JSONDecoder(strict=False).raw_decode(text, assigned.end())[0] if assigned else None
-    except ValueError:
+    except (ValueError, RecursionError):
         items = None
     if items is None:
         check_page(reply.page(visit.clock()))

@@ -23,6 +23,7 @@ _PROBLEMS = {
     Reason.BLOCKED: (Trouble.BLOCKED, "the site shows a captcha or block page"),
     Reason.LOGIN_WALL: (Trouble.LOGIN, "the site asks for a login"),
     Reason.NOT_FOUND: (Trouble.ERROR, "the site says that the page does not exist"),
+    Reason.TOO_LARGE: (Trouble.ERROR, "the page is too large to read"),
     Reason.NEEDS_SCRIPTS: (
         Trouble.NO_LIST,
         "the page is empty until its scripts run. Set render = true on this source",

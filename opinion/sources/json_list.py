@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import quote
 
+from opinion.extraction.fields import ADDRESS, UNNAMED, is_page_address, rank_as
 from opinion.extraction.lists import read_list
 from opinion.extraction.page import parse_page
 from opinion.model import Record
@@ -17,23 +18,7 @@ Item = dict[str, Any]
 DEEPEST = 8
 SAMPLE = 20
 
-_LINK = re.compile(r"(?:https?:)?//\S+|\.{0,2}/\S+|[\w./-]+\.(?:s?html?|aspx?|php|jsp)(?:\?\S*)?")
-_MEDIA = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|mp[34]|m3u8)(?:[?!@]|$)", re.IGNORECASE)
 _FIELD_SLOT = re.compile(r"\{([\w.]+)\}")
-
-# For each field, the names that suggest it, best first, and those that rule it out.
-_NAMES = {
-    "url": (r"^(doc|publish|article|pc|news)?_?(url|link)$", r"url|link|href", r""),
-    "title": (r"^(title|headline)(\.rendered)?$", r"title|headline|subject|^bt$", r"name$", r""),
-    "published": (r"pub|release|issue", r"creat|^ctime$|^date|^time$", r"date|time|_at$", r""),
-    "summary": (r"summary|abstract|intro|brief|digest|excerpt|desc", r"^content"),
-}
-_WRONG = {
-    "url": r"img|image|pic|thumb|cover|avatar|logo|icon|comment|author|user|video",
-    "title": r"url|link|img|image|author|user|source|media_name|channel|column",
-    "published": r"id$|url|title|summary|content|desc|intro|brief|count|num$",
-    "summary": r"url|id$|type",
-}
 
 
 def json_records(visit: Visit, data: Any, base: str, given: JsonFields) -> list[Record]:
@@ -74,8 +59,11 @@ def _lists(data: Any, depth: int = 0) -> Iterator[list[Item]]:
     if items and (isinstance(data, list) or all(key.isdecimal() for key in data)):
         yield items
         # Groups of items, as by day or by card, make one list.
-        for key in dict.fromkeys(key for item in items for key, value in item.items() if isinstance(value, list)):
-            yield from _lists([member for item in items for member in objects_at(item, key)], depth + 1)
+        groups: dict[str, list[Any]] = {}
+        for key, value in (pair for item in items for pair in item.items() if isinstance(pair[1], list)):
+            groups.setdefault(key, []).extend(value)
+        for members in groups.values():
+            yield from _lists(members, depth + 1)
     else:
         for value in values:
             yield from _lists(value, depth + 1)
@@ -92,8 +80,8 @@ def _strings(data: Any, depth: int = 0) -> Iterator[str]:
 def _records(visit: Visit, items: list[Item], base: str, given: JsonFields) -> list[Record]:
     sample = items[:SAMPLE]
     tests: dict[str, Callable[[Any], object]] = {
-        "url": lambda value: isinstance(value, str) and _LINK.fullmatch(value.strip()) and not _MEDIA.search(value),
-        "title": lambda value: isinstance(value, str) and len(value) > 3 and not _LINK.fullmatch(value),
+        "url": lambda value: isinstance(value, str) and is_page_address(value.strip()),
+        "title": lambda value: isinstance(value, str) and len(value) > 3 and not ADDRESS.fullmatch(value),
         "published": visit.date,
         "summary": lambda value: isinstance(value, str) and value,
     }
@@ -114,13 +102,12 @@ def _records(visit: Visit, items: list[Item], base: str, given: JsonFields) -> l
 def _paths_for(field: str, sample: list[Item], fits: Callable[[Any], object]) -> list[str]:
     ranked = []
     for path in dict.fromkeys(path for item in sample for path in _paths(item)):
-        ranks = [rank for rank, name in enumerate(_NAMES[field]) if re.search(name, path, re.IGNORECASE)]
-        if ranks and not re.search(_WRONG[field], path, re.IGNORECASE):
-            values = {str(value) for item in sample if fits(value := dig(item, path))}
-            named = bool(_NAMES[field][ranks[0]])
-            repeats = len(values) == 1 < len(sample) and field in ("url", "title")
-            if values and (named or len(values) > len(sample) / 2):
-                ranked.append((repeats, ranks[0], path.count("."), -len(values), -max(map(len, values)), path))
+        if (rank := rank_as(field, path)) is None or (rank == UNNAMED and field == "summary"):
+            continue
+        values = {str(value) for item in sample if fits(value := dig(item, path))}
+        repeats = len(values) == 1 < len(sample) and field in ("url", "title")
+        if values and (rank != UNNAMED or len(values) > len(sample) / 2):
+            ranked.append((repeats, rank, path.count("."), -len(values), -max(map(len, values)), path))
     return [entry[-1] for entry in sorted(ranked)[:3]]
 
 

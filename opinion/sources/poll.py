@@ -2,6 +2,7 @@
 
 import logging
 from datetime import datetime
+from weakref import WeakSet
 
 from opinion.config import Config
 from opinion.model import CHINA, Clock, Outage
@@ -27,6 +28,7 @@ PAUSES = {
 }
 
 logger = logging.getLogger(__name__)
+_tidied: WeakSet[Topic] = WeakSet()  # Tidying reads every source's row, so one poll does it for each version.
 
 
 def poll(source: Source, topic: Topic, store: Store, config: Config, clock: Clock) -> Steps[PollResult]:
@@ -37,8 +39,9 @@ def poll(source: Source, topic: Topic, store: Store, config: Config, clock: Cloc
     now = state.checked = clock().timestamp()
     _note_arrivals(visit, now)
     state.due = _after_failure(visit, failure, now) if failure else _after_success(visit, now)
-    if state.topic_version != topic.version and source in topic.sources:
+    if state.topic_version != topic.version and topic not in _tidied and source in topic.sources:
         retire_unused(store, topic)
+        _tidied.add(topic)
     state.topic_version = topic.version
     save_state(store, state)
     return PollResult(datetime.fromtimestamp(state.due, CHINA), str(failure) if failure else None, visit.reached)

@@ -13,7 +13,9 @@ from opinion.text.dates import parse_date
 from opinion.urls import host_of
 
 LONGEST_WAIT = timedelta(days=1)
-_CALL = re.compile(r"\s*(?:/\*\*/|try\s*\{)*\s*(?:(?:var|let|const)\s+)?[\w$.]+\s*[(=]\s*(?=[\[{])")
+_CALL = re.compile(r"(?:\s|/\*\*/|try\s*\{)*+(?:(?:var|let|const)\s+)?[\w$.]++\s*[(=]\s*(?=[\[{])")
+# An escaped backslash, a whole surrogate pair, or half of one: what is left when a summary is cut inside an emoji.
+_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 
 def check_status(reply: Fetched, now: datetime) -> None:
@@ -50,8 +52,9 @@ def parse_json(text: str) -> Any:
     if wrapper := _CALL.match(text):
         text = text[wrapper.end() :].partition(");}catch(")[0]
         text = text[: max(text.rfind("]"), text.rfind("}")) + 1]
+    text = re.sub(r"[\x00-\x1f]", " ", text)  # Sites leave line breaks inside strings.
     try:
-        return orjson.loads(re.sub(r"[\x00-\x1f]", " ", text))  # Sites leave line breaks inside strings.
+        return orjson.loads(_ESCAPE.sub(r"\1", text))
     except orjson.JSONDecodeError:
         return None
 

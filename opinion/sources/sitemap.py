@@ -14,7 +14,8 @@ from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
 
 LARGEST = 50 * 2**20  # The format's own limit, unpacked.
-FILES_A_POLL = 20
+FILES_A_POLL = 20  # Of each index.
+TRIES = 5  # For each of them: broken files stay due, and must not keep the others waiting.
 DEEPEST = 2
 BATCH = 1000
 GZIP = b"\x1f\x8b"
@@ -47,12 +48,16 @@ def _read_files(visit: Visit, files: Sequence[Record], depth: int) -> Steps[None
             due.append((-changed, file.url))
         elif changed is None or changed + DAY > read:  # A bare date can hide a later change on the same day.
             due.append((read, file.url))
-    for _, url in sorted(due)[: 1 if visit.trial else FILES_A_POLL]:
+    left = 1 if visit.trial else FILES_A_POLL
+    for _, url in sorted(due)[: left * TRIES]:
         snapshot = visit.snapshot(url)
-        if reply := (yield from visit.send_if_changed(snapshot, Fetch(url))):
-            with visit.part(url):
+        with visit.part(url):
+            if reply := (yield from visit.send_if_changed(snapshot, Fetch(url))):
                 check_status(reply, visit.clock())
                 yield from read_sitemap(visit, snapshot, reply, depth)
+            left -= 1
+        if not left:
+            return
 
 
 def _parse(reply: Fetched) -> etree._Element:

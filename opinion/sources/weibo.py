@@ -57,7 +57,8 @@ def _search(session: Session, query: str) -> Steps[None]:
     first_time = snapshot.newest is None
     met: dict[str, Record] = {}
     caught_up = first_time
-    for page in range(1, 1 + (1 if visit.trial else visit.source.pages or (FIRST_PAGES if first_time else PAGE_CAP))):
+    pages = min(visit.source.pages or FIRST_PAGES, PAGE_CAP) if first_time else PAGE_CAP
+    for page in range(1, 1 + (1 if visit.trial else pages)):
         statuses = yield from _statuses(session, query, page)
         records = [post_from_status(visit, status, [own_text(status)]).record for status in statuses]
         if page == 1:

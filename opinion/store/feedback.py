@@ -28,12 +28,8 @@ def marked(store: Store, name: str, title: str, body: str) -> bool | None:
     return next((row["relevant"] for row in found.values()), None)
 
 
-def mark(store: Store, name: str, config: Config, title: str, body: str, relevant: bool | None) -> None:
-    """From now on this text is judged as marked, and texts like it lean that way. None takes the mark back."""
-    _mark_copies(store, name, config, [(title, body)], relevant)
-
-
 def _mark_copies(store: Store, name: str, config: Config, texts: Iterable[Text], relevant: bool | None) -> None:
+    """From now on these texts are judged as marked, and texts like them lean that way. None takes the mark back."""
     topic = current_topic(store, name, config)
     rows = {_key(topic.name, title, body): {"title": title, "body": body} for title, body in texts}
     if relevant is None:

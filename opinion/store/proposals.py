@@ -18,7 +18,6 @@ from opinion.topics.ontology import Term
 from opinion.topics.tempering import tempered
 
 _EXPANDED_FROM = 1000  # The latest stories.
-__all__ = ["Proposal", "accept", "expand", "learn", "open_proposals", "propose", "reject"]
 
 
 def _key(name: str, term: str) -> str:

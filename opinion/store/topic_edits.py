@@ -13,7 +13,7 @@ from opinion.store.topics import change_topic, current_topic, enable, stored_tex
 from opinion.topics.definition import Watch, check_definition, split_words
 from opinion.topics.entries import Entries, differences, edited, to_entries, to_tables
 from opinion.topics.errors import TopicError
-from opinion.topics.files import SUFFIXES, TopicText, own_folder, read_own, topic_name, write_files
+from opinion.topics.files import TopicText, own_folder, read_own, topic_name, write_files
 from opinion.topics.loading import build_topic
 from opinion.topics.source import Source
 
@@ -49,18 +49,6 @@ def set_keywords(
     _edit(store, name, config, changes)
 
 
-def set_thresholds(
-    store: Store,
-    name: str,
-    config: Config,
-    alpha: float | None = None,
-    beta: float | None = None,
-    gamma: float | None = None,
-) -> None:
-    given = {"alpha": alpha, "beta": beta, "gamma": gamma}
-    _edit(store, name, config, lambda _: {key: value for key, value in given.items() if value is not None})
-
-
 def _named(group: str, members: Iterable[Watch | Source]) -> Entries:
     return {f"{group}/{member.name}": member.model_dump(mode="json") for member in members}
 
@@ -69,7 +57,8 @@ def _without(group: str, member: str) -> Callable[[Entries], Entries]:
     def changes(entries: Entries) -> Entries:
         if f"{group}/{member}" not in entries:
             names = [key.partition("/")[2] for key in entries if key.startswith(f"{group}/")]
-            raise TopicError(f'"{member}" is not in the topic\'s {group}. It holds: {", ".join(names) or "nothing"}.')
+            held = ", ".join(names)[:500] or "nothing"
+            raise TopicError(f'"{member}" is not in the topic\'s {group}. It holds: {held}.')
         return {f"{group}/{member}": None}
 
     return changes
@@ -82,11 +71,6 @@ def watch(store: Store, name: str, config: Config, entry: Watch) -> None:
 
 def unwatch(store: Store, name: str, config: Config, entry_name: str) -> None:
     _edit(store, name, config, _without("watchlist", entry_name))
-
-
-def set_watchlist(store: Store, name: str, config: Config, watchlist: Iterable[Watch]) -> None:
-    kept = _named("watchlist", watchlist)
-    _edit(store, name, config, lambda entries: {key: None for key in entries if key.startswith("watchlist/")} | kept)
 
 
 def add_sources(store: Store, name: str, config: Config, sources: Iterable[Source]) -> None:
@@ -135,7 +119,7 @@ def topic_texts(store: Store, name: str, config: Config) -> Mapping[str, str]:
     topic = current_topic(store, name, config)
     row = store.get(TOPICS, topic.name)
     assert row
-    texts = {part: file.text for part, file in stored_texts(store, row).items() if part in SUFFIXES}
+    texts = {part: file.text for part, file in stored_texts(store, row).items()}
     if json.loads(row["edits"]) or "definition" not in texts:  # Else the file's own comments are kept.
         texts["definition"] = tomlkit.dumps(to_tables(to_entries(topic.definition)))
     if "ontology" not in texts:

@@ -121,6 +121,13 @@ def test_a_long_sitemap_index_is_read_through_over_several_polls(site, watch, mo
     assert sorted(number for _ in range(3) for number in watcher.poll(minutes=5).numbers) == list(range(5))
 
 
+def test_broken_files_do_not_use_up_a_poll(site, watch, monkeypatch):
+    monkeypatch.setattr(sitemap, "FILES_A_POLL", 2)
+    entries = "".join(f"<sitemap><loc>/{n}</loc></sitemap>" for n in range(4))
+    site.pages = {"/index": f"<sitemapindex>{entries}</sitemapindex>", "/3": urlset([3], site.url)}
+    assert watch(url=f"{site.url}/index").poll().numbers == [3]
+
+
 def test_a_sitemap_that_unpacks_too_large_is_refused(site, watch, monkeypatch):
     monkeypatch.setattr(sitemap, "LARGEST", 500)
     site.pages["/map"] = Reply(gzip.compress(urlset(newest_first(1000), site.url).encode()))

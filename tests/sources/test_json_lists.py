@@ -155,3 +155,12 @@ def test_any_json_gives_only_web_links(topic, value):
     records = json_records(visit, [value, {"url": "/a/1.html", "title": value}], source.url, JsonFields())
     assert records
     assert all(record.url.startswith("http") for record in records)
+
+
+def test_a_summary_cut_inside_an_emoji_costs_only_that_character():
+    assert parse_json(r'["cut \ud83d", "\ud83d\ude00", "\\ud83d"]') == ["cut ", "😀", r"\ud83d"]
+
+
+def test_a_topic_is_no_picture(site, watch):
+    site.pages["/api"] = items(lambda url, name, time: {"topicUrl": url, "topicTitle": name})
+    assert watch(url=f"{site.url}/api").poll().numbers == NUMBERS

@@ -10,7 +10,7 @@ from opinion.examples import read_examples
 from opinion.ingest import ingest
 from opinion.model import CHINA, Document
 from opinion.store import proposals
-from opinion.store.feedback import mark, mark_document, marked
+from opinion.store.feedback import mark_document, marked
 from opinion.store.rescoring import rescore
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.topic_edits import create_topic
@@ -36,6 +36,12 @@ SAME_GAME = ("新赛季副本攻略", "玩家遇到电动车自燃时别慌，�
 def ev(backend, store, config):
     create_topic(store, "ev", config, keywords=["电动车自燃"])
     return lambda: current_topic(store, "ev", config)
+
+
+def mark(store, name, config, title, body, relevant):
+    ingest(store, current_topic(store, name, config), [Document(name, body, NOW, title)], NOW, keep_all=True)
+    (key,) = (row["key"] for row in store.find(DOCUMENTS))
+    mark_document(store, config, key, relevant)
 
 
 def test_a_mark_decides_its_text_and_sways_texts_like_it(store, config, ev):

@@ -36,20 +36,20 @@ def keywords(store, config):
 def test_a_new_release_brings_its_changes_and_undoes_no_edit(store, config, release):
     release("1", 'keywords = ["自燃", "起火"]\nbeta = 0.5')
     edits.set_keywords(store, "ev", config, alternative="自燃\n热失控")
-    edits.set_thresholds(store, "ev", config, beta=0.7)
     release("2", 'keywords = ["自燃", "起火", "短路"]\nbeta = 0.6')
     assert keywords(store, config) == {"自燃", "热失控", "短路"}
-    assert current_topic(store, "ev", config).beta == 0.7
+    assert current_topic(store, "ev", config).beta == 0.6
     release("1", 'keywords = ["自燃", "起火"]\nbeta = 0.5')  # A worker that still runs the old one.
     assert "短路" in keywords(store, config)
 
 
 def test_editing_ones_own_file_takes_effect_and_keeps_other_edits(store, config, write):
-    write("ev.toml", 'keywords = ["自燃"]\nbeta = 0.5')
-    edits.set_thresholds(store, "ev", config, beta=0.7, gamma=0.1)
-    write("ev.toml", 'keywords = ["起火"]\nbeta = 0.6')
+    write("ev.toml", 'keywords = ["自燃"]\nwatchlist = ["小米"]')
+    edits.watch(store, "ev", config, Watch(name="小米", aliases="雷军"))
+    edits.set_keywords(store, "ev", config, excluded="招聘")
+    write("ev.toml", 'keywords = ["起火"]\nwatchlist = [{name = "小米", aliases = "Xiaomi"}]')
     topic = current_topic(store, "ev", config)
-    assert (topic.queries(), topic.beta, topic.gamma) == (["起火"], 0.6, 0.1)
+    assert (topic.queries(), topic.keywords.excluded) == (["小米", "起火", "Xiaomi"], ("招聘",))
     write("ev.toml", 'keywords = ["自燃"]\nbeta = 0.5')
     assert keywords(store, config) == {"自燃"}
 
@@ -96,8 +96,8 @@ def test_edits_made_at_once_all_last(store, config, write):
 
 def test_a_refused_edit_changes_nothing(store, config, write):
     write("ev.toml", 'keywords = ["自燃"]')
-    with pytest.raises(TopicError, match="beta: 7 is not a threshold"):
-        edits.set_thresholds(store, "ev", config, beta=7)
+    with pytest.raises(TopicError, match="holds no word"):
+        edits.set_keywords(store, "ev", config, alternative="起火", required="|")
     with pytest.raises(TopicError, match="not in the topic's sources"):
         edits.remove_source(store, "ev", config, "无")
     assert current_topic(store, "ev", config).version == 1
@@ -107,7 +107,7 @@ def test_a_topic_is_written_back_out_with_its_edits(store, config, tmp_path):
     edits.add_sources(store, "campus", config, [Source(name="a.b/$c", url="http://a.test/", urgent=True)])
     edits.remove_source(store, "campus", config, "教育部")
     edits.set_keywords(store, "campus", config, excluded=["广告"])
-    edits.set_watchlist(store, "campus", config, [Watch(name="某某大学", aliases="某大、MMU")])
+    edits.watch(store, "campus", config, Watch(name="某某大学", aliases="某大、MMU"))
     edits.export_topic(store, "campus", config, tmp_path / "out")
     stored, copy = current_topic(store, "campus", config), load_topic(tmp_path / "out" / "campus.toml")
     assert copy.definition == stored.definition and copy.ontology.terms == stored.ontology.terms
