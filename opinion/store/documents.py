@@ -13,6 +13,7 @@ from opinion.urls import canonical
 SCORES = ("relevance", "timeliness", "site_weight", "score", "terms", "watched")
 _COUNTS = ("reposts", "comments", "likes")
 _MOST_REVISIONS = 20
+_FEW = 50
 
 
 class Outcome(StrEnum):
@@ -28,11 +29,12 @@ def save_documents(store: Store, documents: Sequence[Document]) -> list[Outcome]
     from opinion.store.text_index import index_ahead, index_backlog
 
     rows = [row_of(document) for document in documents]
-    stored = store.get_many(DOCUMENTS, {row["key"] for row in rows})
+    # A crawl's few documents are nearly always new, and adding them finds out without another round trip.
+    stored = store.get_many(DOCUMENTS, {row["key"] for row in rows}) if len(rows) > _FEW else {}
     first = {row["key"]: row for row in reversed(rows) if row["key"] not in stored}
     index_ahead(store, list(first.values()))
     added = set(store.add(DOCUMENTS, list(reversed(first.values()))))
-    stored |= first | store.get_many(DOCUMENTS, first.keys() - added)  # Another worker was quicker with those.
+    stored |= first | store.get_many(DOCUMENTS, first.keys() - added)
 
     outcomes: list[Outcome] = []
     changes: dict[str, Row] = {}

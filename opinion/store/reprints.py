@@ -22,7 +22,7 @@ _WORDINGS_HELD = 1024
 
 def link(store: Store, rows: Mapping[str, Row], prints: Mapping[str, list[str]]) -> dict[str, str]:
     """Join stored documents to their copies, and return the story of each that has any."""
-    pairs = _confirmed_pairs(store, rows, prints)
+    pairs = _confirmed_pairs(store, rows, prints, indexed={})
     store.add(PAIRS, pairs)
     return settle(store, {key for pair in pairs for key in pair["ends"]})
 
@@ -33,7 +33,8 @@ def relink(store: Store, stories: Collection[str]) -> dict[str, str]:
     # In a fixed order, so that a second run confirms the same pairs and has nothing to write.
     rows = {row["key"]: row for row in sorted(found, key=lambda row: (row["time"], row["key"]))}
     former = {pair["key"]: pair for pair in store.find(PAIRS, {"ends": In(rows)}) if rows.keys() >= set(pair["ends"])}
-    confirmed = _confirmed_pairs(store, rows, {key: fingerprints(row["body"]) for key, row in rows.items()})
+    prints = {key: fingerprints(row["body"]) for key, row in rows.items()}
+    confirmed = _confirmed_pairs(store, rows, prints, indexed=store.get_many(FINGERPRINTS, rows))
     store.add(PAIRS, [pair for pair in confirmed if pair["key"] not in former])
     doubted = former.keys() - {pair["key"] for pair in confirmed}
     if refuted := [key for key in doubted if not _was_corrected(*(rows[end] for end in former[key]["ends"]))]:
@@ -60,8 +61,10 @@ def dedup(store: Store, topic: str) -> Iterator[int]:
         yield len(keys)
 
 
-def _confirmed_pairs(store: Store, rows: Mapping[str, Row], prints: Mapping[str, list[str]]) -> list[Row]:
-    proposed = _propose(store, {key: _within(rows[key]["topic"], prints[key]) for key in rows})
+def _confirmed_pairs(
+    store: Store, rows: Mapping[str, Row], prints: Mapping[str, list[str]], indexed: Mapping[str, Row]
+) -> list[Row]:
+    proposed = _propose(store, {key: _within(rows[key]["topic"], prints[key]) for key in rows}, indexed)
     others = store.get_many(DOCUMENTS, {other for _, other in proposed if other not in rows}, _TEXT_FIELDS)
     texts = {**others, **rows}
     wording = lru_cache(_WORDINGS_HELD)(lambda key: Wording(texts[key]["title"], texts[key]["body"]))
@@ -81,15 +84,14 @@ def _within(topic: str, prints: list[str]) -> list[str]:
     return [f"{int(value, 16) ^ salt:016x}" for value in prints]
 
 
-def _propose(store: Store, prints: Mapping[str, list[str]]) -> list[tuple[str, str]]:
+def _propose(store: Store, prints: Mapping[str, list[str]], indexed: Mapping[str, Row]) -> list[tuple[str, str]]:
     """Index the documents and list the pairs worth comparing, each document's likeliest first.
 
     Writing comes before looking, so of two workers with two copies at least one sees the other's.
+    What is `indexed` already is not written again.
     """
-    rows = [{"key": key, "prints": values} for key, values in prints.items()]
-    stored = store.get_many(FINGERPRINTS, prints)
-    store.add(FINGERPRINTS, [row for row in rows if row["key"] not in stored])
-    store.put(FINGERPRINTS, [row for row in rows if stored.get(row["key"], row) != row])
+    rows = ({"key": key, "prints": values} for key, values in prints.items())
+    store.put(FINGERPRINTS, [row for row in rows if row != indexed.get(row["key"])])
     holders: defaultdict[str, list[str]] = defaultdict(list)
     for some in batched({value for values in prints.values() for value in values}, 20_000):
         wanted = set(some)
