@@ -50,10 +50,9 @@ def index_events(store: Store, ledgers: Iterable[Ledger], gone: Collection[str],
     stored = store.get_many(CUES, entries, ["events"])
     rows: list[Row] = []
     for key, fresh in entries.items():
-        earlier = {
-            event: weight for event, weight in stored.get(key, {}).get("events", {}).items() if event not in gone
-        }
-        rows.append({"key": key, "events": strongest(fresh | earlier | fresh, _EVENTS_A_WORD), "written": now})
+        earlier = stored[key]["events"] if key in stored else {}
+        weights = fresh | {event: earlier[event] for event in earlier if event not in gone and event not in fresh}
+        rows.append({"key": key, "events": strongest(weights, _EVENTS_A_WORD), "written": now})
     store.put(CUES, rows)
 
 

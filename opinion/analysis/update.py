@@ -10,6 +10,7 @@ from opinion.analysis.journal import Busy, Journal
 from opinion.analysis.rounds import Round
 from opinion.analysis.times import DAY
 from opinion.analysis.warning import FRESH
+from opinion.model import Clock
 from opinion.store.base import Range, Store, Where
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.topics.topic import Topic
@@ -39,11 +40,13 @@ def analyse(
     *,
     patience: float = 0,
     thresholds: Thresholds = Thresholds(),  # noqa: B008 (frozen)
+    clock: Clock | None = None,
     on_round: Callable[[int], object] = lambda documents: None,
 ) -> Progress:
     """Analyse the pending documents of the last year, or of every date. Those that may raise an alert go first.
 
-    If another process is at it, wait `patience` seconds for a turn.
+    If another process is at it, wait `patience` seconds for a turn. A long run needs a `clock` to date its alerts by,
+    since delivery does not look far back for them.
     """
     book, journal = Book(store, topic, now.timestamp()), Journal(store, topic.name)
     fresh = book.now - FRESH
@@ -64,6 +67,7 @@ def analyse(
             break
         try:
             with journal.locked(patience):
+                book.now = clock().timestamp() if clock else book.now
                 keys = resume(book, journal) or pending(room)
                 touched, raised = Round(book, journal, keys, thresholds).run()
         except Busy:

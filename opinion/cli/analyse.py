@@ -45,4 +45,4 @@ def catch_up(store: Store, topic: Topic, now: datetime, everything: bool = False
     """Analyse what is pending, with a progress bar."""
     pending: Where = {"topic": topic.name, "pending": True, "time": Range(None if everything else update.horizon(now))}
     with progress("Analysing", lambda: store.count(DOCUMENTS, pending)) as advance:
-        return update.analyse(store, topic, now, everything, patience=_PATIENCE, on_round=advance)
+        return update.analyse(store, topic, now, everything, patience=_PATIENCE, clock=wall_clock, on_round=advance)

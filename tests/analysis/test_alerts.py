@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 
 from opinion.store.topic_edits import watch
 from opinion.store.topics import current_topic
@@ -102,3 +103,10 @@ def test_undated_and_day_only_documents_make_no_surge(desk):
         desk.add(f"post{number}", chatter(number), hours=None if number % 2 else 12 + 40 / 60)
     desk.analyse()
     assert surges(desk) == []
+
+
+def test_a_long_run_dates_an_alert_by_when_it_was_raised(desk):
+    desk.add("school", SCHOOL[0])
+    later = desk.now + timedelta(hours=2)
+    desk.analyse(clock=lambda: later)
+    assert [alert.time for alert in desk.alerts()] == [later]
