@@ -1,12 +1,16 @@
 """Where data lives, and the operator's secrets: from the environment, or a `.env` file in the home folder."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from io import StringIO
 from pathlib import Path
 
 from opinion.model import OpinionError
+
+# How cmd and PowerShell set a variable.
+_SHELL_PREFIX = re.compile(r"^[ \t]*(?:set[ \t]+(?=\w+=)|\$env:)", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -42,11 +46,25 @@ def load_config(overrides: Mapping[str, str] | None = None) -> Config:
         from platformdirs import user_data_path
 
         home = user_data_path("opinion", appauthor=False)
-    if (file := home / ".env").is_file():
-        from dotenv import dotenv_values
-
-        from opinion.files import read_text
-
-        saved = dotenv_values(stream=StringIO(read_text(file)), interpolate=False)
-        values = {name: value for name, value in saved.items() if value} | values
+    # Notepad adds .txt to the name, and Explorer hides that.
+    if file := next(filter(Path.is_file, (home / ".env", home / ".env.txt")), None):
+        values = _read_env_file(file) | values
     return Config(home, values)
+
+
+def _read_env_file(file: Path) -> dict[str, str]:
+    """A line that was passed over could send the documents to the wrong store, so it is refused."""
+    from dotenv.parser import parse_stream
+
+    from opinion.files import read_text
+
+    text = _SHELL_PREFIX.sub("", read_text(file).replace("\xa0", " "))
+    saved = {}
+    for binding in parse_stream(StringIO(text)):
+        if binding.error or (binding.key and not (binding.key.isidentifier() and binding.value is not None)):
+            written, line = binding.original
+            line += written.count("\n") - written.lstrip().count("\n")
+            raise OpinionError(f"{file}, line {line} cannot be read. Write it as NAME=value, or put # before it.")
+        if binding.key and binding.value:
+            saved[binding.key.upper()] = binding.value
+    return saved
