@@ -24,7 +24,7 @@ RUNS = {
     "batch": ["batch --spark"],
     "delivery": ["delivery", "wechat"],
 }
-ON_A_LARGE_STORE = ["store start search slices jobs --jobs export backup", "analysis_scale", "website"]
+ON_A_LARGE_STORE = ["report", "store start search jobs", "analysis_scale", "website"]
 
 
 def succeeds(run, **environment):

@@ -1,6 +1,7 @@
 """Scrapy's settings for this project. `docs/settings.md` describes those that users change."""
 
 import os
+import sys
 
 from opinion.addresses import USER_AGENT as _USER_AGENT
 
@@ -58,6 +59,7 @@ COOKIES_ENABLED = False
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_HANDLERS = dict.fromkeys(["file", "ftp", "s3", "data"])
 TWISTED_DNS_RESOLVER = "opinion.crawling.resolving.CheckedResolver"
+MEMUSAGE_ENABLED = sys.platform != "win32"  # There it would only warn that it cannot work.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 

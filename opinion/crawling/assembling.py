@@ -11,12 +11,11 @@ from opinion.crawling.run import Run
 from opinion.crawling.visits import Filtered
 from opinion.extraction import attachments
 from opinion.extraction.article import Article, read_article
+from opinion.extraction.articles.parts import MOST_PARTS, add_part
 from opinion.frontier.base import State
 from opinion.model import Document, Reason
 from opinion.scoring.leads import Lead, frontier_key
 from opinion.sources.protocol import Fetch, Fetched, FetchFailed
-
-MOST_PARTS = 30
 
 
 async def assemble(run: Run, item: Any) -> Document:
@@ -47,10 +46,8 @@ async def _join_parts(run: Run, document: Document, item: PageItem) -> None:
         if not (reply := await _further(run, article.next_part, item.lead)):
             break
         article = read_article(reply.page(run.clock()))
-        if article.body in document.body:
+        if not add_part(document, article.body, article.replies):
             break
-        document.body = f"{document.body}\n{article.body}"
-        document.replies += [comment for comment in article.replies if comment not in document.replies]
     if len(seen) > 1:
         await run.in_frontier(run.frontier.mark_done, run.lane, seen)
 

@@ -7,7 +7,7 @@ from opinion.crawling.run import Run
 from opinion.extraction.article import Article, read_article
 from opinion.extraction.attachments import attachment_links, is_attachment
 from opinion.extraction.links import read_links
-from opinion.extraction.lists import read_list
+from opinion.extraction.lists import Listing, read_list
 from opinion.extraction.page import Page
 from opinion.extraction.paging import next_page
 from opinion.extraction.rules import Rule
@@ -58,14 +58,22 @@ def document_of(run: Run, article: Article, lead: Lead) -> Document:
 
 def read_page(run: Run, page: Page, lead: Lead, records: Sequence[Record] = ()) -> Iterator[Output]:
     """`records` are the page's main list, if a poll has found it."""
-    article = read_article(page)
-    if article.problem and not records:
-        yield RejectedItem(article.problem)  # An error page's relative links would breed URLs.
-    elif article.kind in ("article", "thread") and not records:
-        yield from _read_document(run, page, lead, article)
-    else:
-        run.aim.learn(lead, useful=lead.role in HUBS and article.kind == "index")
-        yield _read_index(page, lead, records)
+    listing = read_list(page, rule=Rule(**lead.rule)) if lead.rule else None
+    is_list = bool(records or (listing and listing.by_rule))
+    if not is_list:
+        article = read_article(page)
+        if article.problem:
+            yield RejectedItem(article.problem)  # An error page's relative links would breed URLs.
+            return
+        if article.kind in ("article", "thread"):
+            yield from _read_document(run, page, lead, article)
+            return
+        is_list = article.kind == "index"
+    run.aim.learn(lead, useful=lead.role in HUBS and is_list)
+    # The main list is worked out only where it matters: for a source, and to decide on the next page.
+    if not listing and (lead.source or next_page(page)):
+        listing = read_list(page)
+    yield _index_links(page, lead, records, listing or Listing([]))
 
 
 def _read_document(run: Run, page: Page, lead: Lead, article: Article) -> Iterator[Output]:
@@ -76,7 +84,7 @@ def _read_document(run: Run, page: Page, lead: Lead, article: Article) -> Iterat
     on_topic = judgment.relevant or lead.trusted
     # An off-topic article is a dead end: what it links to is in the site's lists too.
     if on_topic or lead.role not in (Role.HEADLINE, Role.BARE):
-        links = read_links(page, run.aim.sidebars())
+        links = read_links(page, run.aim.met)
         others = [link for link in links if link.url != article.next_part and not is_attachment(link.url)]
         yield LinkBatch(lead, others, document.score, on_topic)
     reason = reason_to_filter(document, judgment, run.topic)
@@ -88,10 +96,6 @@ def _read_document(run: Run, page: Page, lead: Lead, article: Article) -> Iterat
         yield RejectedItem(reason, document)
 
 
-def _read_index(page: Page, lead: Lead, records: Sequence[Record]) -> LinkBatch:
-    """Its main list is worked out only where it matters: for a source, and to decide on the next page."""
-    if not (lead.rule or lead.source or next_page(page)):
-        return LinkBatch(lead, read_links(page))
-    listing = read_list(page, rule=Rule(**lead.rule) if lead.rule else None)
+def _index_links(page: Page, lead: Lead, records: Sequence[Record], listing: Listing) -> LinkBatch:
     rule = vars(listing.rule) if listing.rule else None
     return LinkBatch(lead, read_links(page), records=records or listing.records, next_page=listing.next_page, rule=rule)

@@ -24,7 +24,14 @@ from opinion.scoring.leads import Lead
 _BLOCK_PAUSE = 300
 _LINGER = 0.03  # Seconds for which a finished visit waits for others to be settled with.
 _DISCARDED = {Reason.ROBOTS, Reason.PRIVATE_ADDRESS, Reason.OUT_OF_SCOPE}
-_UNREADABLE = {Reason.NOT_FOUND, Reason.LOGIN_WALL, Reason.NEEDS_SCRIPTS, Reason.BLOCKED, Reason.NOT_A_PAGE}
+_UNREADABLE = {
+    Reason.NOT_FOUND,
+    Reason.LOGIN_WALL,
+    Reason.NEEDS_SCRIPTS,
+    Reason.BLOCKED,
+    Reason.NOT_A_PAGE,
+    Reason.TOO_LARGE,
+}
 
 
 class Filtered(DropItem):

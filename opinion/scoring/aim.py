@@ -21,6 +21,7 @@ MOST_MISSES = 4
 MOST_DEPTH = 30
 MOST_TURNS = 200
 MOST_OF_A_PATTERN, MOST_NAMED = 60, 300  # Channels whose addresses differ only in numbers or parameters.
+_MOST_MET = 100_000
 HOPELESS = gain.anchor_relevance(0.002)
 PROMISING = gain.anchor_relevance(0.15)
 
@@ -34,17 +35,15 @@ class Aim:
         self._domains = {domain_of(host) for host in (*map(host_of, seeds), *topic.sites)}
         self._promise = Promise()
         self._patterns: Recent[dict[str, str]] = Recent(20_000)
-        self.forget_links()
+        self._met: set[int] = set()  # Hashes of links, each with all that was said of it.
 
     def forget_links(self) -> None:
-        self._met: Recent[bool] = Recent(200_000)
-        self._sidebars: set[int] = set()
+        self._met.clear()
 
-    def sidebars(self) -> set[int] | None:
-        """For `read_links`, which then passes over the links that it has given before."""
-        if len(self._sidebars) > 100_000:
-            self._sidebars.clear()
-        return self._sidebars if self.learning else None
+    @property
+    def met(self) -> set[int] | None:
+        """`read_links` may keep its own hashes here, to pass over a known sidebar before it reads the rows."""
+        return self._met if self.learning else None
 
     def learn(self, lead: Lead, *, useful: bool) -> None:
         self._promise.learn(lead, useful=useful)
@@ -56,6 +55,8 @@ class Aim:
 
     def leads(self, batch: LinkBatch, now: datetime) -> list[Lead]:
         """The links that are new to this worker, each with its score and, if it is to be discarded, the reason."""
+        if len(self._met) > _MOST_MET:
+            self.forget_links()
         promise = self._promise if self.learning else Promise()
         candidates = list(self._candidates(batch, now))
         marks = [candidate.judgment.relevant if candidate.role is Role.HEADLINE else None for candidate in candidates]
@@ -70,7 +71,7 @@ class Aim:
             lead.anchor_relevance = gain.anchor_relevance(promise.of(candidate, nearby, batch, listed=is_listed))
             lead.reason = self._reason(lead, candidate, batch, listed=is_listed)
             if self.learning and lead.reason is not Reason.TOO_FAR:
-                self._met.put(_mark(candidate.link, batch), True)
+                self._met.add(_mark(candidate.link, batch))
             leads.append(lead)
         return [*leads, self._pager(batch, batch.next_page, family, now)] if batch.next_page else leads
 
@@ -105,7 +106,7 @@ class Aim:
                 links[record.url] = Link(record.url, record.title, published=record.published)
         links.pop(batch.next_page or "", None)
         for link in links.values():
-            if self._met.get(_mark(link, batch)):  # Menus and sidebars say nothing new the second time.
+            if _mark(link, batch) in self._met:  # Menus and sidebars say nothing new the second time.
                 continue
             published = link.published or date_in_url(link.url)
             role = role_of(link, published)

@@ -160,3 +160,11 @@ def test_a_moved_seeds_channel_is_followed_and_later_revisited(web, stored):
     web.crawl([f"{A}/"])
     assert set(stored()) == articles
     assert {web.fetches()[url] for url in articles} == {1}
+
+
+def test_a_crawl_imports_no_library_that_it_does_not_use(backend, web, monkeypatch):
+    web.add_site(A, [1])
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    imported = {line.rpartition("|")[2].strip() for line in web.crawl([f"{A}/"]).splitlines()}
+    assert "lxml" in imported
+    assert not imported & {"aiohttp", "requests", "httpx", "jieba", "owlready2", "flask"}
