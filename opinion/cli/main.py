@@ -1,5 +1,6 @@
 """The `opinion` command. A command's module is imported only when that command runs."""
 
+import gc
 import io
 import os
 import sys
@@ -77,7 +78,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A GBK console cannot show every crawled character.
+    gc.set_threshold(5000)  # Imports make many objects and no garbage; the default would search every 700.
     try:
         app(prog_name="opinion")
     except OpinionError as error:
         sys.exit(str(error))
+    finally:
+        gc.freeze()  # Spares the interpreter's last search for garbage.
