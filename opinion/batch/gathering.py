@@ -82,22 +82,29 @@ class Gathering:
         self.prints = {key: values for key, values in self.prints.items() if not reasons[key] and key not in parts}
 
     def _join(self, key: str, text: Text) -> set[str]:
-        document, last = text.document, text
+        """The keys of the texts that became part of this one."""
+        taken = self._add_parts(key, text) | self._add_files(text)
+        if taken:
+            text.reason = self.job.judge(text.document)
+        return taken
+
+    def _add_parts(self, key: str, text: Text) -> set[str]:
         taken: set[str] = set()
-        while last.next_part and len(taken) < MOST_PARTS - 1:
+        last = text
+        while last.next_part and len(taken) + 1 < MOST_PARTS:
             following = url_key(self.job.name, last.next_part)
             if following == key or following in taken or not (last := self._texts.get(following)):
                 break
             taken.add(following)
-            add_part(document, last.document.body, last.document.replies)
-        files = {url_key(self.job.name, link.url): link.anchor for link in text.files}
-        found = {key: file for key in files if (file := self._texts.get(key))}
-        if taken or found:
-            document.body = with_attachments(
-                document.body, [(files[key], file.document.body) for key, file in found.items()]
-            )
-            text.reason = self.job.judge(document)
-        return taken | found.keys() - {key}
+            add_part(text.document, last.document.body, last.document.replies)
+        return taken
+
+    def _add_files(self, text: Text) -> set[str]:
+        """A link that is named like a file may lead to a page, which stays a document of its own."""
+        names = {url_key(self.job.name, link.url): link.anchor for link in text.files}
+        files = {key: file.document.body for key in names if (file := self._texts.get(key)) and file.is_file}
+        text.document.body = with_attachments(text.document.body, [(names[key], body) for key, body in files.items()])
+        return set(files)
 
     def document(self, key: str) -> Document:
         text: Text = self._texts.get(key)

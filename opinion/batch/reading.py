@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from opinion.batch.archives import Piece, read_slice
@@ -29,6 +29,7 @@ class Text:
     reason: Reason | None
     next_part: str | None = None
     files: list[Link] = field(default_factory=list)
+    is_file: bool = False  # A workbook, Word file or PDF.
 
 
 @dataclass
@@ -76,7 +77,7 @@ def _read(job: Job, response: Response) -> Text | Index | Reason:
     if office.is_known(body):
         url = url or address_in_mirror(response.name)
         article = Article("article", body=attachment_text(body, url or response.name))
-        return _text(job, article, url, response.fetched) if article.body else Reason.NO_TEXT
+        return replace(_text(job, article, url, response.fetched), is_file=True) if article.body else Reason.NO_TEXT
     page = (
         parse_page(body, url, response.encoding, response.fetched)
         if url

@@ -44,11 +44,11 @@ def extract(
     config = load_config()
     page = load_page(name, url, config, moment(now, "--now", wall_clock()))
     followed = _topic(topic, config) if topic else None
-    found = (
-        {"kind": "file", "body": attachment_text(page, name)}
-        if isinstance(page, bytes)
-        else _read(page, kind, followed)
-    )
+    found: dict[str, Any]
+    if isinstance(page, bytes):
+        found = {"kind": "file", "body": attachment_text(page, name)}
+    else:
+        found = _read(page, kind, followed)
     if followed and found.get("body"):
         judgment = followed.judge(found.get("title", ""), found["body"])
         found |= {
@@ -78,12 +78,12 @@ def _read(page: Page, kind: str | None, topic: "Topic | None") -> dict[str, Any]
         listing = read_list(page, topic)
         # A list that a script carries leaves the page itself looking empty.
         if kind or ((listing.records or listing.off_topic) and article.problem in (None, Reason.NEEDS_SCRIPTS)):
-            rows = {"records": listing.records, "off_topic": len(listing.off_topic)}
             return {
                 "kind": "index",
                 "url": url,
                 "title": article.title,
-                **rows,
+                "records": listing.records,
+                "off_topic": len(listing.off_topic),
                 "next_page": listing.next_page,
                 "rule": listing.rule,
             }

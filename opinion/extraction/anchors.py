@@ -3,7 +3,7 @@
 import re
 
 from opinion.extraction.markup import HEADINGS, Element
-from opinion.extraction.stamps import without_stamp
+from opinion.extraction.row_dates import without_stamp
 
 _UNSHOWN = frozenset({"script", "style", "noscript", "template", "textarea", "select", "svg"})
 _INLINE = frozenset({"em", "b", "strong", "font", "i", "u", "mark", "sub", "sup", "wbr"})

@@ -25,9 +25,9 @@ from opinion.extraction.articles.parts import next_part
 from opinion.extraction.articles.problems import find_problem, needs_scripts, shows_loading_note
 from opinion.extraction.articles.published import find_published
 from opinion.extraction.articles.threads import is_forum, read_comments, read_thread
-from opinion.extraction.page import Page, parse_page
+from opinion.extraction.page import Page, given_page
 from opinion.extraction.parsing import parse_html
-from opinion.model import Reason, Reply, wall_clock
+from opinion.model import Reason, Reply
 
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|meta|title|div|p|h[1-3]|table|script|article)[\s>]", re.IGNORECASE)
 _THIN = 450  # Bytes. With less text than this, the rest may be in a script.
@@ -48,9 +48,11 @@ class Article:
     next_part: str | None = None  # The address of the article's next page.
 
 
-def extract_article(html: bytes, url: str, encoding: str | None = None, fetched: datetime | None = None) -> Article:
+def extract_article(
+    html: bytes | str, url: str, encoding: str | None = None, fetched: datetime | None = None
+) -> Article:
     """`encoding` is the charset of the HTTP header. Relative dates count back from `fetched`, by default from now."""
-    return read_article(parse_page(html, url, encoding, fetched or wall_clock()))
+    return read_article(given_page(html, url, encoding, fetched))
 
 
 def read_article(page: Page) -> Article:

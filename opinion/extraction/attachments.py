@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from opinion.extraction import office
 from opinion.extraction.anchors import anchor_text
 from opinion.extraction.markup import Element, bare_text, names_of
-from opinion.extraction.page import Page
+from opinion.extraction.page import Page, once_per_page
 from opinion.extraction.resolving import resolver_of
 from opinion.extraction.script_lists import shown_tree
 from opinion.model import Link, OpinionError
@@ -32,6 +32,7 @@ def is_attachment(url: str) -> bool:
     return _FILE.search(url) is not None
 
 
+@once_per_page
 def attachment_links(page: Page) -> list[Link]:
     """The page's own files, each with its name. Those that list failures come first."""
     if not _FILE_SUFFIX.search(page.text):

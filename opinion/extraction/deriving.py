@@ -7,7 +7,8 @@ from itertools import islice
 from opinion.extraction.markup import Element
 from opinion.extraction.page import Page
 from opinion.extraction.records.blocks import find_blocks
-from opinion.extraction.records.entries import Candidate, Entry, candidates_in
+from opinion.extraction.records.candidates import Candidate, candidates_in
+from opinion.extraction.records.entries import Entry
 from opinion.extraction.rules import Rule, View, entries_by_rule, select, view_of
 from opinion.model import OpinionError
 from opinion.urls import canonical

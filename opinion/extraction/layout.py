@@ -60,7 +60,7 @@ class Line:
     text: str
     pieces: list[str]  # Its text nodes, whose borders often part a label from the next.
     linked: float  # The share of it that is inside links.
-    size: float  # In Chinese characters, each of which says about as much as three letters.
+    size: float  # As `markup.size` counts it.
     box: Box
 
     @property

@@ -10,13 +10,13 @@ from opinion.extraction.anchors import CUT, anchor_text, says_nothing
 from opinion.extraction.markup import MOST_LINKS, Element
 from opinion.extraction.page import Page
 from opinion.extraction.resolving import Resolver, resolver_of
+from opinion.extraction.row_dates import date_among, without_stamp
 from opinion.extraction.rows import Rows
 from opinion.extraction.script_lists import LONGEST_SCRIPT, embedded_lists
-from opinion.extraction.stamps import date_among, without_stamp
 from opinion.model import Link
 from opinion.urls import domain_of, host_of
 
-SHORTEST_HEADLINE = 6
+_SHORTEST_HEADLINE = 6
 _LONGEST_CONTEXT = 200
 _SAME_ON_EVERY_PAGE = ("/", "http://", "https://")
 _WELL_LINKED = 60
@@ -26,12 +26,12 @@ _KNOWN_SITES = 64
 
 
 @dataclass(slots=True)
-class _Said:
-    """What one anchor says."""
+class _Anchor:
+    """What one anchor says of its target."""
 
     link: Link
     url: str
-    mark: int
+    mark: int  # A hash of its address and text.
     worth: tuple[bool, bool, int]  # Of two texts for one address, the greater is kept.
     may_be_record: bool
     needs_context: bool
@@ -44,7 +44,7 @@ def read_links(page: Page, met: set[int] | None = None) -> list[Link]:
     """
     resolver = resolver_of(page)
     anchors = _anchors(page, resolver)
-    best: dict[str, _Said] = {}
+    best: dict[str, _Anchor] = {}
     for said in anchors.values():
         if said.url not in best or said.worth > best[said.url].worth:
             best[said.url] = said
@@ -67,11 +67,11 @@ def read_links(page: Page, met: set[int] | None = None) -> list[Link]:
     return list(links.values())
 
 
-def _anchors(page: Page, resolver: Resolver) -> dict[Element, _Said]:
+def _anchors(page: Page, resolver: Resolver) -> dict[Element, _Anchor]:
     known = _known_on(resolver.origin, page.encoding)
     if len(known) >= _KNOWN_LINKS:
         known.clear()  # Most were met once; those that recur are back after one page.
-    anchors: dict[Element, _Said] = {}
+    anchors: dict[Element, _Anchor] = {}
 
     def read(root: Element) -> None:
         for anchor in islice(root.iter("a", "area"), MOST_LINKS - len(anchors)):
@@ -80,7 +80,7 @@ def _anchors(page: Page, resolver: Resolver) -> dict[Element, _Said]:
             if said := known.get(key):
                 anchors[anchor] = said
             elif url := resolver.target(anchor):
-                anchors[anchor] = said = _said(url, anchor_text(anchor), resolver.origin)
+                anchors[anchor] = said = _describe(url, anchor_text(anchor), resolver.origin)
                 if href and href.startswith(_SAME_ON_EVERY_PAGE) and len(known) < _KNOWN_LINKS:
                     known[key] = said
 
@@ -97,18 +97,18 @@ def _markup(anchor: Element) -> int:
 
 
 @lru_cache(maxsize=_KNOWN_SITES)
-def _known_on(origin: str, encoding: str) -> dict[object, _Said]:
+def _known_on(origin: str, encoding: str) -> dict[object, _Anchor]:
     """Links as written on earlier pages of a site, whose menus and sidebars come again on every page."""
     return {}
 
 
-def _said(url: str, text: str, origin: str) -> _Said:
-    empty, cut, long = says_nothing(text), text.endswith(CUT), len(text) >= SHORTEST_HEADLINE
+def _describe(url: str, text: str, origin: str) -> _Anchor:
+    empty, cut, long = says_nothing(text), text.endswith(CUT), len(text) >= _SHORTEST_HEADLINE
     # Beyond a headline's length, a longer text is a summary and no better.
     worth = (not empty, long and not cut, min(len(text), 12))
     # A picture that leads to another site is an advertisement or a badge.
     needs_context = (empty or cut) and (bool(text) or domain_of(host_of(url)) == domain_of(host_of(origin)))
-    return _Said(Link(url, text), url, hash((url, text)), worth, empty or cut or long, needs_context)
+    return _Anchor(Link(url, text), url, hash((url, text)), worth, empty or cut or long, needs_context)
 
 
 def _context(runs: list[str]) -> str:

@@ -5,14 +5,15 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from opinion.extraction.deriving import derive_rule
-from opinion.extraction.page import TOO_LARGE, Page, parse_page
+from opinion.extraction.page import TOO_LARGE, Page, given_page
 from opinion.extraction.paging import Pager, find_pager, pager_of
 from opinion.extraction.records.blocks import Block, find_blocks
-from opinion.extraction.records.entries import Entry, candidates_in
+from opinion.extraction.records.candidates import candidates_in
+from opinion.extraction.records.entries import Entry
 from opinion.extraction.records.places import Places
 from opinion.extraction.records.ranking import ranked_lists
 from opinion.extraction.rules import Rule, View, apply_to, next_by_rule, view_of
-from opinion.model import OpinionError, Record, wall_clock
+from opinion.model import OpinionError, Record
 
 if TYPE_CHECKING:
     from opinion.topics.topic import Topic
@@ -28,10 +29,14 @@ class Listing:
 
 
 def extract_list(
-    html: bytes, url: str, encoding: str | None = None, fetched: datetime | None = None, topic: "Topic | None" = None
+    html: bytes | str,
+    url: str,
+    encoding: str | None = None,
+    fetched: datetime | None = None,
+    topic: "Topic | None" = None,
 ) -> Listing:
     """The main list of a page, from its bytes, the charset of its HTTP header and the time of the fetch."""
-    page = parse_page(html, url, encoding, fetched or wall_clock())
+    page = given_page(html, url, encoding, fetched)
     if page.too_large:
         raise OpinionError(f"{url} {TOO_LARGE}.")
     return read_list(page, topic)

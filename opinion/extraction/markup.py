@@ -5,6 +5,9 @@ from lxml import etree
 Element = etree._Element
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+AD_LABELS = frozenset(
+    {"广告", "廣告", "推广", "商业推广", "赞助", "赞助内容", "Ad", "Ads", "Advertisement", "Sponsored", "Promoted"}
+)
 MOST_LINKS = 20_000  # Of a page. The rest are not read.
 
 

@@ -10,6 +10,7 @@ from w3lib.encoding import html_to_unicode
 
 from opinion.extraction.markup import Element
 from opinion.extraction.parsing import parse_html, parse_utf8
+from opinion.model import CHINA, wall_clock
 
 LARGEST_PAGE = 20 * 2**20
 MOST_TAGS = 300_000  # Start and end tags together.
@@ -42,8 +43,17 @@ def once_per_page(work: Callable[[Page], _Value]) -> Callable[[Page], _Value]:
 
 def parse_page(html: bytes, url: str, encoding: str | None, fetched: datetime) -> Page:
     """`encoding` is the charset of the HTTP header, if it has one. Any bytes give a page."""
-    if len(html) > LARGEST_PAGE or (len(html) > MOST_TAGS and html.count(b"<") > MOST_TAGS):
+    may_have_too_many = len(html) > MOST_TAGS * len("<a>")
+    if len(html) > LARGEST_PAGE or (may_have_too_many and html.count(b"<") > MOST_TAGS):
         return Page(url, "", "utf-8", parse_html(""), fetched, too_large=True)
     codec, text = html_to_unicode(f"text/html; charset={encoding}" if encoding else None, html, url=url)
     is_utf8 = codec == "utf-8" and "\ufffd" not in text
     return Page(url, text, codec, parse_utf8(html.removeprefix(BOM_UTF8)) if is_utf8 else parse_html(text), fetched)
+
+
+def given_page(html: bytes | str, url: str, encoding: str | None, fetched: datetime | None) -> Page:
+    """For callers from outside, who may have decoded the page already, or give no time or one without a zone."""
+    if isinstance(html, str):
+        html, encoding = html.encode(errors="replace"), "utf-8"
+    fetched = fetched or wall_clock()
+    return parse_page(html, url, encoding, fetched.replace(tzinfo=fetched.tzinfo or CHINA))

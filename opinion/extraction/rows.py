@@ -6,7 +6,7 @@ from itertools import islice
 
 from opinion.extraction.anchors import pieces
 from opinion.extraction.markup import Element, bare_text, has_siblings
-from opinion.extraction.stamps import date_among, may_hold_date
+from opinion.extraction.row_dates import date_among, may_hold_date
 
 _ROW_TAGS = frozenset({"li", "tr", "article"})
 _LINE_TAGS = frozenset({"br", "hr"})

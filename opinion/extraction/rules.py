@@ -1,6 +1,7 @@
 """A list's rule: XPath for its records, their fields and its next page."""
 
 import copy
+import re
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
@@ -11,7 +12,8 @@ from opinion.extraction.anchors import anchor_text, shown_text
 from opinion.extraction.markup import Element
 from opinion.extraction.page import Page, once_per_page
 from opinion.extraction.records.blocks import attach_loose_text
-from opinion.extraction.records.entries import Candidate, Entry, candidates_in, read_entries
+from opinion.extraction.records.candidates import Candidate, candidates_in
+from opinion.extraction.records.entries import Entry, read_entries
 from opinion.extraction.resolving import Resolver, resolver_of
 from opinion.extraction.script_lists import shown_tree
 from opinion.model import OpinionError, Record
@@ -52,9 +54,16 @@ def _unnested(root: Element) -> Element:
     if not _STAIRS(root):
         return root
     root = copy.deepcopy(root)
-    for kind in {step.get("class") for step in _STAIRS(root)}:
-        for row in root.xpath("//div[@class = $kind][parent::div/@class = $kind]", kind=kind):
-            row.getparent().addnext(row)
+    kinds = {step.get("class") for step in _STAIRS(root)}
+    for row in list(root.iter("div")):
+        outer = row.getparent()
+        if (
+            outer is not None
+            and outer.tag == "div"
+            and row.get("class") == outer.get("class")
+            and row.get("class") in kinds
+        ):
+            outer.addnext(row)
     return root
 
 
@@ -72,7 +81,7 @@ def check_rule(rule: Rule) -> None:
 def select(element: Element, path: str) -> list[Element | str]:
     try:
         found = Selector(root=element, type="html").xpath(path)
-    except ValueError as error:
+    except (ValueError, TypeError, re.error) as error:  # The last two come from functions such as re:test.
         raise OpinionError(f"{path} is not valid XPath. Write it like //ul[@class='news']/li or .//a/@href.") from error
     return [match.root if isinstance(match.root, Element) else str(match.root) for match in found]
 

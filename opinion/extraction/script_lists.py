@@ -19,6 +19,7 @@ _PLACEHOLDER = re.compile(r"\{\{|\$\{|<%|\{%|#\{|\{\w+\}|\ufffd")
 _WRAPPER = re.compile(
     r"<!\[CDATA\[|\]\]>|</?(?:datastore|recordset|record)>|<nextgroup>.{0,1000}?</nextgroup>", re.DOTALL
 )
+_LIST_TAGS = ("ul", "ol", "table", "tbody")
 _HOLDERS = ("script", "textarea", "code")
 # Sites that stream a page in parts send each as a comment.
 _STREAMED = re.compile(r"""<code\b[^<>]{0,300}?\bid=["']([^"'<>]+)["'][^<>]{0,300}>\s*<!--(.*?)(?:-->|\Z)""", re.DOTALL)
@@ -48,20 +49,21 @@ def shown_tree(page: Page) -> Element:
     root = copy.deepcopy(page.root)
     for original, holder in list(zip(page.root.iter(*_HOLDERS), root.iter(*_HOLDERS), strict=True)):
         if original in found:
-            fragment = copy.deepcopy(found[original])
-            holder.clear(keep_tail=True)
-            holder.tag, holder.text = "div", fragment.text
-            holder.extend(list(fragment))
-            holder.set("class", "embedded")
-            if (
-                len(holder)
-                and holder[0].tag in ("li", "tr")
-                and (parent := holder.getparent()) is not None
-                and parent.tag in ("ul", "ol", "table", "tbody")
-            ):
-                holder.tag = "unwrapped"  # Its rows are the siblings of those that stand in the page.
+            _replace(holder, copy.deepcopy(found[original]))
     etree.strip_tags(root, "unwrapped")
     return root
+
+
+def _replace(holder: Element, fragment: Element) -> None:
+    """No text is assigned, since lxml refuses the control characters that its own parser lets through."""
+    parent = holder.getparent()
+    in_list = len(fragment) and fragment[0].tag in ("li", "tr") and parent is not None and parent.tag in _LIST_TAGS
+    fragment.tag = "unwrapped" if in_list else "div"  # Rows become the siblings of those that stand in the page.
+    fragment.attrib.clear()
+    fragment.set("class", "embedded")
+    holder.clear(keep_tail=True)
+    holder.tag = "unwrapped"
+    holder.append(fragment)
 
 
 def _fragment(text: str) -> Element | None:

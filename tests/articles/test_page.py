@@ -136,3 +136,11 @@ def test_a_tag_with_endless_attributes_keeps_its_first_and_its_text():
     words = " ".join(f"word{number}" for number in range(20_000))
     box = parse_page(f'<div class="text" {words}>kept</div>'.encode(), URL, "utf-8", NOW).root.find(".//div")
     assert (box.get("class"), len(box.attrib), box.text) == ("text", 300, "kept")
+
+
+def test_a_caller_may_give_text_and_a_time_without_a_zone():
+    html = page("portal", head='<meta charset="gbk">')
+    assert extract_article(html, URL, fetched=NOW.replace(tzinfo=None)) == extract_article(
+        html.encode(), URL, "utf-8", NOW
+    )
+    assert extract_article(html, URL).body.splitlines() == TEXT

@@ -165,3 +165,12 @@ def test_a_folder_of_saved_pages(batch, tmp_path):
 def test_bad_paths_are_named(batch, tmp_path, arguments, message):
     (tmp_path / "empty").mkdir()
     assert message in batch(*arguments, check=False, cwd=tmp_path).stderr
+
+
+def test_pages_that_link_to_each_other_under_the_names_of_files_are_both_kept(batch, tmp_path):
+    archive = Archive(tmp_path / "a.warc")
+    for own, other in ((100, 200), (200, 100)):
+        text = prose("桶装水", own) + f'<p><a href="/a/{other}.html">另一份通告.pdf</a></p>'
+        archive.write(f"{SITE}/a/{own}.html", 200, HTML, article(f"桶装水通告第{own}号", text), NOW)
+    archive.close()
+    assert "Documents: 2, in 2 stories" in batch(tmp_path / "a.warc", "--output", tmp_path / "out").stdout

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import opinion
 from opinion.extraction.lists import read_candidates, read_list
-from opinion.extraction.records.blocks import shape_of, similarity
+from opinion.extraction.records.likeness import shape_of, similarity
 from opinion.extraction.rules import apply_rule
 from tests.lists.pages import (
     DATED_OTHERS,
@@ -275,3 +275,16 @@ def test_any_markup_gives_distinct_web_addresses_that_its_rule_finds_again(bits)
     assert all(address.startswith("http://") for address in addresses)
     if listing.rule:
         assert {record.url for record in apply_rule(broken, listing.rule)} == set(addresses)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<textarea><![CDATA[\x01<ul>{rows(ROW, 6)}</ul>]]></textarea>",
+        f"<script>document.write('\x01<ul>{rows(ROW, 6)}</ul>')</script>",
+        rows(f'<div class="row\x01">{A} 2025-01-02', 6),
+    ],
+    ids=["text area", "script", "unclosed rows"],
+)
+def test_a_control_character_does_not_cost_the_list(html):
+    assert [record.url for record in read_list(page(html)).records] == urls(6)

@@ -126,6 +126,8 @@ def test_xpath_copied_from_a_browser_names_a_tbody_that_the_source_lacks():
         (Rule("//li["), "not valid XPath"),
         (Rule("ul.news > li"), "no linked record"),
         (Rule("//li", title="nonsense()"), "not valid XPath"),
+        (Rule("//li[re:test(., '(')]"), "not valid XPath"),
+        (Rule("//li[re:test(.)]"), "not valid XPath"),
         (Rule("//table/tr"), "no linked record"),
         (Rule("//li" + "[1]" * 1000), "longer than"),
     ],

@@ -22,16 +22,16 @@ def widen(outline: Outline, weights: list[float], core: Core, headline: Headline
         floor = next((end for end in headers if end <= core.first), floor)
     start, end = core.first, core.last + 1
     heaviest = max(range(start, end), key=weights.__getitem__)
-    judge = _Judge(outline, weights, core, _wrapping(outline.lines[heaviest].box))
+    widener = _Widener(outline, weights, core, _wrapping(outline.lines[heaviest].box))
     open_before = open_after = True
     for box in core.box.outwards():
         has_headline = box.start < floor
         snug = box is core.box or not has_headline
         if open_before:
-            taken, open_before = judge.reach(range(start - 1, max(box.start, floor) - 1, -1), snug)
+            taken, open_before = widener.reach(range(start - 1, max(box.start, floor) - 1, -1), snug)
             start -= taken
         if open_after:
-            taken, open_after = judge.reach(range(end, box.end), snug)
+            taken, open_after = widener.reach(range(end, box.end), snug)
             end += taken
         if (has_headline and box.end > end + 3) or box.tag == "article" or not (open_before or open_after):
             break
@@ -45,7 +45,9 @@ def _wrapping(box: Box) -> tuple[str | None, ...]:
 
 
 @dataclass
-class _Judge:
+class _Widener:
+    """Weighs the lines beside a core: text is a gain, and clutter a loss."""
+
     outline: Outline
     weights: list[float]
     core: Core

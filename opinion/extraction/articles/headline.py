@@ -10,7 +10,7 @@ from opinion.extraction.articles.outline import Outline
 from opinion.extraction.articles.roles import Role
 from opinion.extraction.articles.titles import SITE_NAME
 from opinion.extraction.layout import Line
-from opinion.extraction.markup import Element
+from opinion.extraction.markup import Element, size
 
 _LABEL = re.compile(r"^(?:(?:标\s*题|名\s*称|主\s*题)[：:]|[》〉>»·•■◆●▲])\s*")
 _BREADCRUMB = re.compile(r"位置\s?[：:]|[>›»〉].+[>›»〉]|^首[页頁]\s?[>›»/-]")
@@ -106,8 +106,8 @@ def _judge(outline: Outline, index: int) -> Headline:
     setting = _points_for_what_follows(outline, end)
     is_site = setting < 2 and bool(SITE_NAME.fullmatch(text) or any(_LOGO.search(box.names) for box in boxes))
     agreement = 0.0 if is_site else outline.titles.agreement(text)
-    size = len(text.encode()) / 3
-    points = 5 * agreement**2 * min(size / 8, 1) + marked + min(size, 12) / 12 + setting - 2 * is_site
+    length = size(text)
+    points = 5 * agreement**2 * min(length / 8, 1) + marked + min(length, 12) / 12 + setting - 2 * is_site
     if line.linked > 0.5:
         home = any(_HOME.fullmatch(anchor.get("href", "-")) for anchor in islice(line.box.element.iter("a"), 5))
         points -= 4 if home else 0.7 if marked else 2.5
@@ -118,7 +118,7 @@ def _judge(outline: Outline, index: int) -> Headline:
     if agreement < 0.9:
         points -= 2 * bool(text.endswith(("。", "：", ":", "…", "...")) or _SECTION_NUMBER.match(text))
         above = outline.lines[max(index - 2, 0) : index]
-        points -= 2 * (not marked and is_prose(line) and size > 35 and any(map(is_story_link, above)))  # A summary.
+        points -= 2 * (not marked and is_prose(line) and length > 35 and any(map(is_story_link, above)))  # A summary.
     return Headline(text, start, end, points, agreement > 0.6)
 
 

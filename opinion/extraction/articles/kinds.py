@@ -17,7 +17,7 @@ _SERVICE_TITLE = re.compile(
     re.IGNORECASE,
 )
 _FRONT_PAGE = re.compile(r"https?://[^/]+/?(?:(?:index|default)\.\w+)?")
-_LEAST_STORIES = 5
+_MANY_STORIES = 20
 
 
 def is_service_page(title: str) -> bool:
@@ -26,13 +26,13 @@ def is_service_page(title: str) -> bool:
 
 def count_stories(outline: Outline) -> int:
     """Links to other stories, outside sidebars and menus."""
-    return sum(is_headline_link(line) and not outline.aside(line.box, None) for line in outline.lines)
+    return sum(is_headline_link(line) and not outline.aside(line.box) for line in outline.lines)
 
 
 def lists_stories(outline: Outline) -> bool:
     links = [line for line in outline.lines if is_headline_link(line)]
     main = sum(not (aside := outline.aside(line.box)) or _is_most_of_page(outline, aside) for line in links)
-    return main >= 2 or len(links) >= 4 * _LEAST_STORIES
+    return main >= 2 or len(links) >= _MANY_STORIES
 
 
 def is_teaser(outline: Outline, core: Core, headline: Headline | None) -> bool:

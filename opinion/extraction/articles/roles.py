@@ -5,7 +5,7 @@ from enum import Enum
 from functools import lru_cache
 
 from opinion.extraction.layout import Box, Line
-from opinion.extraction.markup import hides
+from opinion.extraction.markup import AD_LABELS, hides
 
 
 class Role(Enum):
@@ -53,7 +53,6 @@ _STEM = re.compile(r"comment(?!ar)|footer|copyright|sidebar|related|recommend|br
 _FURNITURE_NAME = re.compile(
     r"^(?:ft|bottom)$|author[-_]*(?:info|box|desc|profile)|about[-_]?author|read[-_]?next", re.IGNORECASE
 )
-_AD_LABELS = frozenset({"广告", "廣告", "推广", "赞助内容"})
 _CARD_LABEL = re.compile(r"索\s?引\s?号|[发發][布文]机[构关]|(?:成文|发布|发文|公开)日期|发文字号|主题分类|公开方式")
 
 
@@ -107,7 +106,7 @@ def _is_poll_or_card(box: Box, lines: list[Line]) -> bool:
 def _is_advertisement(box: Box, lines: list[Line]) -> bool:
     """A small box that is labelled as one, or asks for a mail address."""
     own = lines[box.start : box.end]
-    if own and (own[0].pieces[0].strip() in _AD_LABELS or own[-1].pieces[-1].strip() in _AD_LABELS):
+    if own and (own[0].pieces[0].strip() in AD_LABELS or own[-1].pieces[-1].strip() in AD_LABELS):
         return len(own) < 3 or any(line.linked for line in own)
     return any(field.get("type") == "email" for field in box.element.iter("input"))
 

@@ -1,6 +1,5 @@
 """Data blocks: runs of sibling subtrees that are alike, as a template writes them."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,22 +7,15 @@ from functools import cached_property
 from itertools import groupby
 from statistics import fmean
 
-from opinion.extraction.markup import Element, size
-from opinion.extraction.records.entries import Candidate, Entry, read_entries
+from opinion.extraction.markup import AD_LABELS, Element, size
+from opinion.extraction.records.candidates import Candidate
+from opinion.extraction.records.entries import Entry, read_entries
+from opinion.extraction.records.likeness import Shape, shape_of, sort_into_kinds
 from opinion.extraction.rows import share_out
 from opinion.urls import host_of
 
-Shape = Counter[tuple[str, ...]]
-
-ALIKE = 0.6
-_DECORATION = frozenset({"b", "strong", "em", "i", "u", "font", "br", "sup", "img", "script", "style", "svg", "input"})
 _ROW_TAGS = frozenset({"li", "tr", "dl", "dd", "article", "div", "p", "table", "td", "a"})
 _MOST_LINKS_IN_A_ROW = 60
-_ADVERTISEMENT = frozenset(
-    {"广告", "廣告", "推广", "商业推广", "赞助", "Ad", "Ads", "Advertisement", "Sponsored", "Promoted"}
-)
-_MOST_KINDS = 12
-_SHAPE_DEPTH = 5
 
 
 @dataclass(eq=False)
@@ -63,40 +55,18 @@ class Block:
         return shape_of(self.entries[len(self.entries) // 2].element)
 
 
-def shape_of(element: Element) -> Shape:
-    """Each node of the subtree, named by the tags that lead down to it."""
-    nodes: list[tuple[Element, tuple[str, ...]]] = [(element, (str(element.tag),))]
-    for node, path in nodes:  # It grows as it is read.
-        if len(path) < _SHAPE_DEPTH and len(node):
-            nodes += [(child, (*path, str(child.tag))) for child in node[:12] if child.tag not in _DECORATION]
-    return Counter([path for _, path in nodes])
-
-
-def similarity(one: Shape, other: Shape) -> float:
-    """(n1 + n2 - differing) / (n1 + n2), where a node differs if the other subtree has none in its place."""
-    shared = sum([min(one[path], other[path]) for path in one.keys() & other.keys()])
-    return 2 * shared / (one.total() + other.total())
-
-
 def find_blocks(candidates: list[Candidate], now: datetime) -> list[Block]:
-    held: dict[Element, list[Candidate]] = {}
-    children: dict[Element, list[Element]] = {}
-    for candidate in candidates:
-        node = candidate.element
-        while (parent := node.getparent()) is not None:
-            if node not in held:
-                held[node] = []
-                children.setdefault(parent, []).append(node)
-            held[node].append(candidate)
-            node = parent
+    """From the root downwards, but not into the rows of a plain list."""
+    held, children = _branches(candidates)
     blocks = []
     waiting = [node for node in children if node.getparent() is None]
     alone: dict[Candidate, list[Block]] = {}
     while waiting:
         parent = waiting.pop()
         nodes = children.get(parent, [])
+        rows = [(node, held[node]) for node in nodes if len(held[node]) <= _MOST_LINKS_IN_A_ROW]
         records: set[Element] = set()
-        for group in _alike([(node, held[node]) for node in nodes if len(held[node]) <= _MOST_LINKS_IN_A_ROW]):
+        for group in sort_into_kinds(rows):
             if len(group) == 1 and not _may_stand_alone(*group[0]):
                 continue
             if not (entries := _without_strays(read_entries(group, now))):
@@ -114,6 +84,21 @@ def find_blocks(candidates: list[Candidate], now: datetime) -> list[Block]:
         waiting.extend(node for node in reversed(nodes) if node not in records)
     styles = {_style(entry) for block in blocks if block.has_plain_rows for entry in block.entries}
     return blocks + [_own_row(nested, styles) for nested in alone.values()]
+
+
+def _branches(candidates: list[Candidate]) -> tuple[dict[Element, list[Candidate]], dict[Element, list[Element]]]:
+    """For each element, the links within it, and those of its children that hold any."""
+    held: dict[Element, list[Candidate]] = {}
+    children: dict[Element, list[Element]] = {}
+    for candidate in candidates:
+        node = candidate.element
+        while (parent := node.getparent()) is not None:
+            if node not in held:
+                held[node] = []
+                children.setdefault(parent, []).append(node)
+            held[node].append(candidate)
+            node = parent
+    return held, children
 
 
 def _are_parts_of_one_row(parent: Element, entries: list[Entry]) -> bool:
@@ -141,41 +126,6 @@ def _may_stand_alone(row: Element, links: list[Candidate]) -> bool:
     return row.tag in _ROW_TAGS and len(links) <= 6 and any(link.weight >= 6 or not link.text for link in links)
 
 
-def _alike(rows: list[tuple[Element, list[Candidate]]]) -> list[list[tuple[Element, list[Candidate]]]]:
-    """Sort siblings into kinds. Search results differ widely in body, but share the form of their headline."""
-    if len(rows) < 2:
-        return [rows] if rows else []
-    shapes: dict[Element, Shape] = {}  # Most rows are matched by their marks, and never need theirs.
-
-    def shape(row: Element) -> Shape:
-        return shapes.get(row) or shapes.setdefault(row, shape_of(row))
-
-    kinds: list[tuple[set[object], list[tuple[Element, list[Candidate]]]]] = []
-    for row, links in rows:
-        marks = _marks(row, links)
-        for known, members in kinds[-_MOST_KINDS:]:
-            recent = (other for other, _ in members[:-5:-1] if other.tag == row.tag)
-            if marks & known or any(similarity(shape(row), shape(other)) >= ALIKE for other in recent):
-                known |= marks
-                members.append((row, links))
-                break
-        else:
-            kinds.append((marks, [(row, links)]))
-    return [members for _, members in kinds]
-
-
-def _marks(row: Element, links: list[Candidate]) -> set[object]:
-    best = max(links, key=lambda link: link.weight)
-    marks: set[object] = set()
-    if best.headed:
-        marks.add(next((tag for tag in best.path_from(row) if re.fullmatch(r"h\d", tag)), row.tag))
-    if best.weight >= 6 and len(links) <= 8:
-        marks.add((row.tag, best.pattern))
-        if row.tag == "li":
-            marks.add("li")
-    return marks
-
-
 def _without_strays(entries: list[Entry]) -> list[Entry]:
     """Leave out the pager, headers and "more" links, which often sit in the same list."""
     patterns = Counter(entry.link.pattern for entry in entries if entry.link.weight > 5)
@@ -185,7 +135,7 @@ def _without_strays(entries: list[Entry]) -> list[Entry]:
     kept: dict[str, Entry] = {}
     for entry in entries:
         link = entry.link
-        if link.pattern != usual and not _ADVERTISEMENT.isdisjoint(entry.runs):
+        if link.pattern != usual and not AD_LABELS.isdisjoint(entry.runs):
             continue
         if link.pattern != usual or link.is_control:
             if link.is_control and (link.pattern != usual or size(entry.title) < 6):

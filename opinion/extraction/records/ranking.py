@@ -7,7 +7,8 @@ from itertools import islice
 from statistics import fmean
 
 from opinion.extraction.markup import Element, names_of
-from opinion.extraction.records.blocks import ALIKE, Block, similarity
+from opinion.extraction.records.blocks import Block
+from opinion.extraction.records.likeness import ALIKE, similarity
 from opinion.extraction.records.places import ASIDE_HEADING, Places, is_list_like, is_out_of_sight
 
 Relevance = Callable[[str], float]
@@ -37,10 +38,13 @@ def ranked_lists(blocks: list[Block], places: Places, url: str, relevance: Relev
     taken: set[Block] = set()
     for block in sorted(blocks, key=lambda block: -scores[block]):
         if block not in taken and len(lists) < _MOST_LISTS:
-            parts = [block, *(other for other in blocks if other not in taken and _continues(block, other, places))]
-            taken.update(parts)
-            whole = Block(block.parent, [entry for part in parts for entry in part.entries]) if parts[1:] else block
-            lists[whole] = max(score(whole), scores[block]) if parts[1:] else scores[block]
+            rest = [other for other in blocks if other not in taken and _continues(block, other, places)]
+            taken.update([block, *rest])
+            if rest:
+                whole = Block(block.parent, [entry for part in (block, *rest) for entry in part.entries])
+                lists[whole] = max(score(whole), scores[block])
+            else:
+                lists[block] = scores[block]
     ranked = sorted(lists, key=lambda block: -lists[block])
     return [
         block

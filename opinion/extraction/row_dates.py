@@ -35,7 +35,7 @@ _NAMED_LEAF = re.compile(rf"^(?:\d\d?\n{_MONTH}|{_MONTH}\n\d\d?)(?:,?\s{_YEAR})?
 _HINT = re.compile(r"[-/.年月前天刚](?:(?<=[0-9].)\s*[0-9]|(?<=[天秒钟鐘时時周月]前)|(?<=[今昨前]天)|(?<=刚刚))")
 _ENGLISH_HINT = re.compile(r"[JFMASOND](?:an|eb|ar|pr|ay|un|ul|ug|ep|ct|ov|ec)|ago|esterday")
 _FRAGMENT = re.compile(rf"[\d\s/.年月日-]+|{_MONTH}(?: {_YEAR})?")
-LONGEST_BYLINE = 70
+_LONGEST_BYLINE = 70
 _parse = lru_cache(maxsize=64)(parse_date)  # Rows share dates, and are read both as records and as links.
 
 
@@ -46,7 +46,7 @@ def may_hold_date(text: str) -> bool:
 def date_among(pieces: list[str], url: str, now: datetime) -> datetime | None:
     """The date of the row that shows these runs of text and links to `url`."""
     text = "\n".join(
-        piece if len(piece) <= LONGEST_BYLINE else piece.partition(" - ")[0][:24] + "，" for piece in pieces
+        piece if len(piece) <= _LONGEST_BYLINE else piece.partition(" - ")[0][:24] + "，" for piece in pieces
     )
     if not may_hold_date(text):
         return None
