@@ -15,7 +15,7 @@ from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.text_lookup import Candidates
 
 _FEW = 2000  # Rows that can be looked up one by one within a page's time.
-_COMMON = 0.2  # A phrase in this share of all texts is found sooner by reading than by listing its holders.
+_MANY = 20_000  # Index entries that can be counted in a few milliseconds.
 _MERIT = 1  # No document outranks a later one by this much.
 _OF_A_COPY = ("site", "source", "kind")  # Copies of one story differ in these, so its lead may not have them.
 _SELECTIVE = ("site", "source", "section", "places", "watched", "event")
@@ -120,26 +120,26 @@ def _batches(store: Store, topic: str, phrases: Phrases, filters: Filters, size:
 def _keys(store: Store, topic: str, phrases: Phrases, filters: Filters) -> Iterator[str]:
     """Go through the index or through the filters, whichever promises fewer rows."""
     where = filters.where(topic)
-
-    def listed(where: Where) -> Iterator[str]:
-        return (row["key"] for row in _listed(store, where, filters, fields=[]))
-
     if not phrases.present:
-        return listed(where)
+        return (row["key"] for row in _listed(store, where, filters, fields=[]))
     candidates = Candidates(store, topic, phrases.present, filters.period)
-    selective = {name: where[name] for name in _SELECTIVE if name in where}
-    is_narrow = filters.hidden or (
-        selective and store.count(DOCUMENTS, {"topic": topic} | selective, at_most=_FEW) < _FEW
-    )
-    if filters.order != "rank" and not is_narrow:
-        return candidates.newest_first()
-    share = candidates.share()
-    if share > _COMMON:
-        return listed(where)
-    if not is_narrow and share * candidates.searched < 2 * _FEW:
-        return _best_first(store, candidates.newest_first())
-    keys = candidates.keys()
-    return listed(where | {"key": In(keys)}) if len(keys) <= _FEW else filter(keys.__contains__, listed(where))
+    is_ranked, selective = filters.order == "rank", _selective(where)
+    expected = candidates.estimate() if is_ranked or selective else 0
+    # Listing suits a filter that leaves fewer rows than the phrases do.
+    enough = min(max(expected, _FEW), _MANY)
+    is_narrow = any(store.count(DOCUMENTS, condition, at_most=enough) < enough for condition in selective)
+    if is_narrow or (is_ranked and expected >= 2 * _FEW):
+        return candidates.among(_listed(store, where, filters, fields=["time"]))
+    return _best_first(store, candidates.newest_first()) if is_ranked else candidates.newest_first()
+
+
+def _selective(where: Where) -> list[Where]:
+    """The filters that may leave few rows, each in a form that an index can count by itself."""
+    topic = {"topic": where["topic"]}
+    conditions: list[Where] = [
+        {name: where[name]} | ({} if name in DOCUMENTS.tags else topic) for name in _SELECTIVE if name in where
+    ]
+    return [*conditions, topic | {"hidden": True, "lead": In((True, False))}] if where["hidden"] else conditions
 
 
 def _best_first(store: Store, newest_first: Iterator[str]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from opinion.store.base import In, Row, Scalar, Store, Table, Where
 from opinion.store.migrations import migrate
 from opinion.store.sqlite_layout import is_laid_out, lay_out, quoted, side_table
 from opinion.store.sqlite_pool import Pool
-from opinion.store.sqlite_query import column, order_by, selection
+from opinion.store.sqlite_query import column, order_by, selection, tag_entries
 
 
 class SqliteStore(Store):
@@ -80,7 +80,10 @@ class SqliteStore(Store):
         selected += [f"(SELECT value FROM {side_table(table, name)} WHERE _id = main._id)" for name in bulky]
         with self._pool.reading() as db, closing(db.cursor()) as cursor:
             clauses, parameters = selection(db, table, where, order)
-            statement = f"SELECT {', '.join(selected)} {clauses}{order_by(table, order)} LIMIT ? OFFSET ?"
+            clauses += f"{order_by(table, order)} LIMIT ? OFFSET ?"
+            if bulky and order and limit is not None:  # Else SQLite reads the bulky fields of every row that it sorts.
+                clauses = f'FROM "{table.name}" AS main WHERE _id IN (SELECT _id {clauses}){order_by(table, order)}'
+            statement = f"SELECT {', '.join(selected)} {clauses}"
             for key, text, *values in cursor.execute(statement, [*parameters, -1 if limit is None else limit, skip]):
                 row = orjson.loads(text)
                 if fields is not None:
@@ -93,7 +96,7 @@ class SqliteStore(Store):
     def count(self, table: Table, where: Where | None = None, *, at_most: int | None = None) -> int:
         self._prepare(table)
         with self._pool.reading() as db:
-            clauses, parameters = selection(db, table, where)
+            clauses, parameters = tag_entries(table, where) or selection(db, table, where)
             if at_most is not None:
                 clauses, parameters = f"FROM (SELECT 1 {clauses} LIMIT ?)", [*parameters, at_most]
             return int(db.execute(f"SELECT count(*) {clauses}", parameters).fetchone()[0])

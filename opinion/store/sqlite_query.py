@@ -44,6 +44,14 @@ def selection(db: Connection, table: Table, where: Where | None, order: Sequence
     return f'FROM "{table.name}" AS main {source} WHERE {" AND ".join(tests)}', parameters
 
 
+def tag_entries(table: Table, where: Where | None) -> tuple[str, list[object]] | None:
+    """If the condition is just one tag, clauses that give an entry for each of its rows without reading those."""
+    match list((where or {}).items()):
+        case [(name, str(value))] if name in table.tags:
+            return f"FROM {side_table(table, name)} WHERE value = ?", [value]
+    return None
+
+
 def _are_few(db: Connection, query: str, values: list[object]) -> bool:
     return db.execute(f"{query} LIMIT {FEW_TAGGED}, 1", values).fetchone() is None
 

@@ -2,10 +2,10 @@
 
 import heapq
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from opinion.store.base import Range, Row, Store, Where
+from opinion.store.base import Range, Row, Store, Where, batched
 from opinion.store.phrases import WORD, alternatives
 from opinion.store.schema.documents import DOCUMENTS, POSTINGS, SEGMENTS
 from opinion.store.segments import (
@@ -23,6 +23,8 @@ from opinion.store.segments import (
 _WIDE_RUN = re.compile(f"[^\0-{chr(LAST_LATIN)}]+")
 _MOST_TOKENS = 6  # Of one phrase; more would cost more than they rule out.
 _FEW = 20  # With no more candidates than this, reading them is cheaper than narrowing further.
+_WAVE = 4  # The segments that are read first. They are enough for most searches.
+Sizes = dict[str, int]  # Of segments, by key.
 Places = dict[str, set[int]]  # For each segment, the places of its candidates.
 
 
@@ -36,25 +38,30 @@ class Candidates:
         backlog: Where = {"topic": topic, "indexed": False}
         self._backlog = [(-row["time"], row["key"]) for row in store.find(DOCUMENTS, backlog, fields=["time"])]
         overlapping: Where = {"topic": topic, "newest": Range(period.low), "oldest": Range(high=period.high)}
-        segments = store.find(SEGMENTS, overlapping, fields=["size", "newest"])
+        segments = store.find(SEGMENTS, overlapping, fields=["size", "newest", "oldest"])
         self._segments = sorted(segments, key=lambda segment: -segment["newest"])
-        self.searched = sum(segment["size"] for segment in self._segments)
         self._since, self._until = float(period.low or "-inf"), float(period.high or "inf")
 
-    def share(self) -> float:
-        """About what part of all documents they are, going by a few segments."""
-        sample = self._segments[:: len(self._segments) // 4 + 1]
-        return sum(len(places) for _, places in self._read(sample)) / max(sum(row["size"] for row in sample), 1)
+    def estimate(self) -> int:
+        """About how many they are, going by a few segments."""
+        sample = self._segments[:: len(self._segments) // _WAVE + 1]
+        share = sum(len(places) for _, places in self._read(sample)) / max(_size(sample), 1)
+        return round(share * _size(self._segments))
 
-    def keys(self) -> set[str]:
-        found = {key for _, key in self._backlog}
-        for segment, places in self._read(self._segments):
-            found.update(member_keys(segment, places))
-        return found
+    def among(self, rows: Iterable[Row]) -> Iterator[str]:
+        """The candidates' keys among rows that have a `time`. A segment is read once a row falls within its span."""
+        found, unread = {key for _, key in self._backlog}, self._segments
+        for some in batched(rows, 100):
+            earliest, latest = min(row["time"] for row in some), max(row["time"] for row in some)
+            due = [segment for segment in unread if segment["oldest"] <= latest and earliest <= segment["newest"]]
+            unread = [segment for segment in unread if segment["oldest"] > latest or earliest > segment["newest"]]
+            for segment, places in self._read(due):
+                found.update(member_keys(segment, places))
+            yield from (row["key"] for row in some if row["key"] in found)
 
     def newest_first(self) -> Iterator[str]:
         """Older segments are read only when the reader gets that far."""
-        waiting, wave = self._segments, 4
+        waiting, wave = self._segments, _WAVE
         held = sorted(self._backlog)
         entries: Iterator[tuple[float, str]] = iter(held)
         while waiting:
@@ -84,18 +91,28 @@ class Candidates:
         found = self._store.get_many(SEGMENTS, places)
         return ((segment, places[key]) for key, segment in found.items())
 
-    def _narrowed(self, sizes: dict[str, int], before: Places, tokens: Sequence[int]) -> Places:
+    def _holders(self, sizes: Sizes, token: int) -> dict[str, Sequence[int]]:
+        """A segment that is being replaced may have lost its shard, and then all its documents stay candidates."""
+        shards = {key: shard_key(key, token >> HASH_BITS - shard_bits(size)) for key, size in sizes.items()}
+        rows = self._store.get_many(POSTINGS, shards.values(), ["data"])
+        return {
+            key: holders(rows[shard]["data"], token) if shard in rows else range(sizes[key])
+            for key, shard in shards.items()
+        }
+
+    def _narrowed(self, sizes: Sizes, before: Places, tokens: Sequence[int]) -> Places:
         places, open_segments = dict(before), list(sizes)
         for token in tokens:
-            shards = {key: shard_key(key, token >> HASH_BITS - shard_bits(sizes[key])) for key in open_segments}
-            rows = self._store.get_many(POSTINGS, shards.values())
-            for key, shard in shards.items():
-                held = holders(rows[shard]["data"], token) if shard in rows else range(sizes[key])
+            for key, held in self._holders({key: sizes[key] for key in open_segments}, token).items():
                 places[key] = places[key].intersection(held) if key in places else set(held)
             open_segments = [key for key in open_segments if places[key]]
             if sum(len(places[key]) for key in open_segments) <= _FEW:
                 break
         return {key: places[key] if key in places else set(range(sizes[key])) for key in open_segments}
+
+
+def _size(segments: Sequence[Row]) -> int:
+    return sum(segment["size"] for segment in segments)
 
 
 def _tokens(text: str) -> list[int]:

@@ -63,6 +63,7 @@ def test_the_index_agrees_with_reading_everything(backend, store, monkeypatch):
         )
     rows = list(store.find(DOCUMENTS, order=["-time"]))
     store.update(DOCUMENTS, {row["key"]: {"rank": row["time"] / 1e6 + row["id"] % 10 / 11} for row in rows})
+    store.update(DOCUMENTS, {row["key"]: {"places": ["北京市"]} for row in rows if row["id"] % 4 == 0})
     best = [row["id"] for row in store.find(DOCUMENTS, order=["-rank"])]
     assert 3 < store.count(SEGMENTS) < 20
     since, until = NOW - timedelta(hours=600), NOW - timedelta(hours=200)
@@ -73,9 +74,13 @@ def test_the_index_agrees_with_reading_everything(backend, store, monkeypatch):
         assert found(store, phrase, order="rank") == [id for id in best if id in ids]
         assert found(store, phrase, order="rank", until=until) == [id for id in best if id in ids and ages[id] > 200]
         assert found(store, phrase, site="a") == [row["id"] for row in wanted if row["site"] == "a"]
+        assert found(store, phrase, site="b") == [row["id"] for row in wanted if row["site"] == "b"]
+        assert found(store, phrase, place="北京市", order="rank") == [id for id in best if id in ids and id % 4 == 0]
         assert found(store, phrase, since=since, until=until) == [id for id in ids if 200 < ages[id] <= 600]
         page = search(store, TOPIC, phrase, skip=3, limit=4)
         assert ([row["id"] for row in page.rows], page.more) == (ids[3:7], len(ids) > 7)
+    store.update(DOCUMENTS, {row["key"]: {"hidden": True} for row in rows[::10]})
+    assert found(store, "甲", hidden=True) == [row["id"] for row in rows[::10] if "甲" in row["body"]]
 
 
 def test_a_rare_word_best_first(store):
