@@ -5,6 +5,7 @@
 All together take a few hours on two cores. `large` builds SQLite stores of 50,000 and 500,000 documents (6 GB).
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -35,6 +36,7 @@ def succeeds(run, **environment):
 
 
 def main(names):
+    compileall.compile_dir(PROJECT / "opinion", quiet=1)  # As an install does.
     known = [*RUNS, "large"]
     if unknown := set(names) - set(known):
         sys.exit(f"No benchmark is called {', '.join(sorted(unknown))}. There are: {', '.join(known)}.")

@@ -9,9 +9,12 @@ import os
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+import threading
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from benchmarks.common import PROJECT, SHARED
 from tests.servers import INSTALLED, Mongo, Redis
@@ -49,8 +52,33 @@ def build_unseen_web(folder, seed, half):
 
 
 def measure(web, topic, command, *options):
-    """The scorer's figures for any crawl command."""
-    return json.loads(call(*PYTHON, TOOLS / "run.py", web, "--topic", topic, *options, "--", *command))
+    """The scorer's figures for any crawl command, and under "memory" the megabytes of its parts over time."""
+    samples, ended = [], threading.Event()
+
+    def sample():
+        while not ended.wait(0.5):
+            samples.append(memory_by_part())
+
+    (sampler := threading.Thread(target=sample)).start()
+    try:
+        figures = json.loads(call(*PYTHON, TOOLS / "run.py", web, "--topic", topic, *options, "--", *command))
+    finally:
+        ended.set()
+        sampler.join()
+    return figures | {"memory": [sample for sample in samples if sample["crawler"]]}
+
+
+def memory_by_part():
+    """Of this process's descendants: the two servers together, and the largest crawling process."""
+    servers, crawler = 0, 0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            megabytes, words = process.memory_info().rss // 2**20, process.cmdline()
+            if process.name() in (Redis.program, Mongo.program):
+                servers += megabytes
+            elif not any(word.endswith(("run.py", "serve.py")) for word in words):
+                crawler = max(crawler, megabytes)
+    return {"servers": servers, "crawler": crawler}
 
 
 def crawl_command(web, topic, *settings, sites="{sites}"):
@@ -74,6 +102,10 @@ def on_servers(web, topic, *settings):
 def baseline(web, preset="scaled"):
     script = TOOLS / "baseline" / "crawl.py"
     return measure(web, "food_safety", [*PYTHON, script, preset, "{seeds}", "{sites}", "{now}", "{export}"])
+
+
+def bare_scrapy(web):
+    return measure(web, "food_safety", [*PYTHON, TOOLS / "baseline" / "floor.py", "{urls}"])
 
 
 @dataclass

@@ -14,7 +14,7 @@ from scrapy.http import Response
 from opinion.addresses import ROBOTS_NAME, AddressRule
 from opinion.crawling.admission import admit, by_key
 from opinion.crawling.channels import note_channel
-from opinion.crawling.failures import OVERLOADED, Refused, diagnose, is_transient, retry_after
+from opinion.crawling.failures import OVERLOADED, Refused, diagnose, retry_after
 from opinion.crawling.fetching import fetched_from
 from opinion.crawling.hosts import Hosts
 from opinion.crawling.meta import SEED, UNCHECKED, VISIT
@@ -23,6 +23,7 @@ from opinion.crawling.resolving import resolve
 from opinion.crawling.robots import Robots
 from opinion.crawling.run import Run, logger, run_of
 from opinion.crawling.visits import Visit, Visits, crashed, visit_of
+from opinion.http_rules import is_transient
 from opinion.model import Link, OpinionError, Outage, Reason
 from opinion.scoring.leads import Lead, LinkBatch, frontier_key
 from opinion.scoring.page import is_stale

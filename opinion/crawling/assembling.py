@@ -3,7 +3,6 @@
 import asyncio
 from typing import Any
 
-from opinion.crawling.failures import is_transient
 from opinion.crawling.fetching import fetch
 from opinion.crawling.items import document_from_item
 from opinion.crawling.reading import FileItem, PageItem, RejectedItem, document_of
@@ -13,6 +12,7 @@ from opinion.extraction import attachments
 from opinion.extraction.article import Article, read_article
 from opinion.extraction.articles.parts import MOST_PARTS, add_part
 from opinion.frontier.base import State
+from opinion.http_rules import is_transient
 from opinion.model import Document, Reason
 from opinion.scoring.leads import Lead, frontier_key
 from opinion.sources.protocol import Fetch, Fetched, FetchFailed

@@ -1,16 +1,14 @@
 """What a failed download means: its reason, and whether to try again."""
 
 import logging
-from email.utils import parsedate_to_datetime
 
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotSupported
 from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
+from opinion.http_rules import asked_pause, is_transient
 from opinion.model import Reason, wall_clock
 
-MOST_ATTEMPTS = 3
-LONGEST_PAUSE = 86400.0
 OVERLOADED = (429, 502, 503, 504)
 _BUGS = (AssertionError, AttributeError, ImportError, LookupError, NameError, TypeError)
 
@@ -33,10 +31,6 @@ class Postponed(Refused):
         super().__init__(Reason.NETWORK_ERROR, detail, transient=transient)
 
 
-def is_transient(status: int) -> bool:
-    return status in (408, 429) or status >= 500
-
-
 def diagnose(error: BaseException) -> tuple[Reason, str, bool]:
     """The reason, a few words on it, and whether another attempt may succeed."""
     if isinstance(error, Refused):
@@ -57,13 +51,5 @@ def diagnose(error: BaseException) -> tuple[Reason, str, bool]:
 
 
 def retry_after(response: Response) -> float:
-    """The pause that the server asks for. A date is measured against the server's own clock."""
-    value = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
-    if value.isdecimal():
-        return min(float(value), LONGEST_PAUSE)
-    try:
-        sent = response.headers.get("Date")
-        now = parsedate_to_datetime(sent.decode("latin-1")) if sent else wall_clock()
-        return min(max((parsedate_to_datetime(value) - now).total_seconds(), 0), LONGEST_PAUSE)
-    except (ValueError, TypeError):
-        return 0.0
+    value, date = ((response.headers.get(name) or b"").decode("latin-1") for name in ("Retry-After", "Date"))
+    return asked_pause(value, date, wall_clock())

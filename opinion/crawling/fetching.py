@@ -6,13 +6,17 @@ from scrapy import Request
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from opinion.crawling.failures import MOST_ATTEMPTS, Postponed, diagnose, is_transient
+from opinion.crawling.failures import Postponed, diagnose, retry_after
 from opinion.crawling.meta import LEAST_DELAY, SEED, UNCHECKED
 from opinion.crawling.rendering import RENDERED
 from opinion.crawling.run import Run
+from opinion.http_rules import is_transient
 from opinion.model import Outage
 from opinion.sources.protocol import Fetch, Fetched, FetchFailed
 from opinion.urls import host_of
+
+_MOST_ATTEMPTS = 3
+_LONG_PAUSE = 10  # Seconds. If a server asks for this much, the caller decides when to come back.
 
 
 def fetched_from(response: Response) -> Fetched:
@@ -34,7 +38,7 @@ async def fetch(run: Run, wanted: Fetch, *, seed: str = "", most_bytes: int | No
     meta |= RENDERED if wanted.render else {}
     meta |= {UNCHECKED: host_of(wanted.url)} if wanted.ignore_robots else {}
     meta |= {"download_maxsize": most_bytes} if most_bytes else {}
-    attempts_left = MOST_ATTEMPTS if wanted.follow_redirects and not wanted.delay else 1
+    attempts_left = _MOST_ATTEMPTS if wanted.follow_redirects and not wanted.delay else 1
     while True:
         attempts_left -= 1
         request = Request(wanted.url, NO_CALLBACK, wanted.method, dict(wanted.headers), wanted.body, meta=dict(meta))
@@ -49,7 +53,6 @@ async def fetch(run: Run, wanted: Fetch, *, seed: str = "", most_bytes: int | No
             if not (transient and attempts_left):
                 raise FetchFailed(reason, detail) from error
         else:
-            asks_for_a_long_pause = len(response.headers.get("Retry-After") or b"") > 1
-            if not (is_transient(response.status) and attempts_left) or asks_for_a_long_pause:
+            if not (is_transient(response.status) and attempts_left) or retry_after(response) >= _LONG_PAUSE:
                 return fetched_from(response)
         await asyncio.sleep(0.5)

@@ -9,15 +9,15 @@ from scrapy import Request
 from scrapy.http.request import NO_CALLBACK
 
 from opinion.addresses import ROBOTS_NAME
-from opinion.crawling.failures import LONGEST_PAUSE, Postponed, Refused, diagnose, is_transient
+from opinion.crawling.failures import Postponed, Refused, diagnose
 from opinion.crawling.meta import SEED, UNCHECKED
 from opinion.crawling.run import Run
+from opinion.http_rules import LONGEST_PAUSE, robots_text
 from opinion.model import Outage, Reason
 from opinion.scoring.experience import Recent
 from opinion.urls import host_of
 
 _KEPT_HERE, _KEPT_SHARED = 3600, 23 * 3600
-_LONGEST = 500 * 1024  # What RFC 9309 asks a crawler to read at the least.
 
 
 def origin_of(url: str) -> str:
@@ -58,7 +58,6 @@ class Robots:
         return rules
 
     async def _download(self, origin: str, seed: str) -> str:
-        """A missing file allows everything; one that cannot be had allows nothing for now."""
         meta = {UNCHECKED: "*", SEED: seed, "allow_offsite": True}
         try:
             response = await self.run.crawler.engine.download_async(
@@ -71,6 +70,6 @@ class Robots:
             if reason is Reason.REDIRECT_LOOP:
                 return ""
             raise Refused(Reason.NETWORK_ERROR, f"robots.txt: {detail}", transient=True) from error
-        if is_transient(response.status):
+        if (text := robots_text(response.status, response.body)) is None:
             raise Postponed(f"robots.txt: HTTP {response.status}", transient=True)
-        return response.body[:_LONGEST].decode("utf-8-sig", "replace") if response.status < 300 else ""
+        return text
