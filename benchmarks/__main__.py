@@ -15,6 +15,7 @@ from benchmarks.common import PROJECT
 
 RUNS = {
     "crawl": ["crawl --large"],
+    "interfaces": ["interfaces"],
     "aim": ["aim", "aim --paper"],
     "workers": ["workers", "faults", "frontier", "urgent"],
     "extraction": ["articles", "lists"],
