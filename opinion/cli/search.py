@@ -2,7 +2,6 @@
 
 import re
 import sys
-from datetime import datetime
 from math import inf
 from typing import Annotated, Literal
 
@@ -11,10 +10,10 @@ import typer
 from opinion.cli.options import Since, TopicName, Until, period, stored_topic
 from opinion.cli.terminal import printable
 from opinion.config import load_config
-from opinion.model import CHINA, wall_clock
+from opinion.model import wall_clock
 from opinion.store import open_store
 from opinion.store import search as stories
-from opinion.store.base import Row
+from opinion.store.base import Row, moment
 from opinion.store.snippets import Piece, highlight, snippet
 
 Only = Annotated[str | None, typer.Option(help="Only stories with this value.")]
@@ -72,7 +71,7 @@ def _as_typed(argument: str) -> str:
 
 
 def _show(row: Row, phrases: list[str]) -> None:
-    when = datetime.fromtimestamp(row["time"], CHINA).strftime("%Y-%m-%d %H:%M")
+    when = moment(row["time"]).strftime("%Y-%m-%d %H:%M")
     copies = f"{row['copies']} copies" if row["copies"] > 1 else None
     facts = when if row["published"] else f"seen {when}", row["site"], copies, row["url"] or row["key"]
     if row["title"]:

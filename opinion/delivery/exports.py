@@ -9,7 +9,7 @@ from typing import IO, Any
 import orjson
 
 from opinion.model import CHINA
-from opinion.store.base import Row
+from opinion.store.base import Row, moment
 
 FORMATS = {
     "jsonl": "application/x-ndjson",
@@ -43,6 +43,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "�
 _TIMES = ("published", "first_seen", "withdrawn")
 _LONGEST_CELL = 32_767  # Excel's limits, in UTF-16 units and in rows.
 _SHEET_ROWS = 1_048_576
+_FIRST_DAY = "1900-03-01"  # Excel cannot show an earlier date rightly, so that is written as text.
 
 
 def write_export(rows: Iterable[Row], format: str, file: IO[bytes]) -> None:
@@ -53,7 +54,7 @@ def exported(row: Row) -> dict[str, Any]:
     record = {name: row.get(name) for name in FIELDS}
     for name in ("first_seen", "withdrawn"):
         if row.get(name) is not None:
-            record[name] = datetime.fromtimestamp(row[name], CHINA).isoformat(timespec="seconds")
+            record[name] = moment(row[name]).isoformat(timespec="seconds")
     return record
 
 
@@ -94,9 +95,9 @@ def _write_xlsx(rows: Iterable[Row], file: IO[bytes]) -> None:
             if (line := line + 1) == _SHEET_ROWS:
                 sheet, line = _new_sheet(workbook), 1
             for place, (name, value) in enumerate(exported(row).items()):
-                if name in _TIMES and value:
-                    moment = datetime.fromisoformat(value).astimezone(CHINA).replace(tzinfo=None)
-                    sheet.write_datetime(line, place, moment, dated)
+                if name in _TIMES and value and value >= _FIRST_DAY:
+                    time = datetime.fromisoformat(value).astimezone(CHINA).replace(tzinfo=None)
+                    sheet.write_datetime(line, place, time, dated)
                 elif isinstance(value, str) or (name == "id" and value is not None):
                     sheet.write_string(line, place, _cell_text(str(value)))
                 elif value is not None:

@@ -3,12 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any, Self, TypeVar
+
+from opinion.model import CHINA
 
 Row = dict[str, Any]  # JSON values only, times as epoch seconds. "key" is a string, unique in its table.
 Scalar = str | int | float | bool | None
 Item = TypeVar("Item")
+_EPOCH = datetime(1970, 1, 1, 8, tzinfo=CHINA)
+
+
+def moment(seconds: float) -> datetime:
+    """A stored time. On Windows `fromtimestamp` would refuse one before 1970."""
+    return _EPOCH + timedelta(seconds=seconds)
 
 
 @dataclass(frozen=True)

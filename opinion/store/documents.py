@@ -8,6 +8,7 @@ from opinion.model import Document
 from opinion.store.base import Range, Row, Store
 from opinion.store.rows import row_of
 from opinion.store.schema.documents import DOCUMENTS, REVISIONS
+from opinion.store.stories import settle
 from opinion.urls import canonical
 
 SCORES = ("relevance", "timeliness", "site_weight", "score", "terms", "watched")
@@ -57,6 +58,7 @@ def save_documents(store: Store, documents: Sequence[Document]) -> list[Outcome]
     stories = {key: row["story"] for key, row in stored.items()} | link(store, stored, prints)
     if reworded := {stories[key] for key, change in changes.items() if "digest" in change}:
         stories |= relink(store, reworded)
+    stories |= settle(store, [key for key, change in changes.items() if "time" in change or "hidden" in change])
     for row, document in zip(rows, documents, strict=True):
         document.story = stories[row["key"]]
     for topic in {document.topic for document in documents}:
@@ -80,6 +82,8 @@ def _change(old: Row, new: Row) -> Row:
         change["changed"] = new["first_seen"]
     if "time" in change:
         change["indexed"] = False
+    if old["hidden"] and "trusted" in change and new["relevance"]:  # An excluded keyword or a mark makes that 0.
+        change["hidden"] = False
     if old.get("withdrawn"):
         change["withdrawn"] = None
     return change

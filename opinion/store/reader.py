@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from math import inf
 
-from opinion.model import CHINA
-from opinion.store.base import Row
+from opinion.store.base import Row, moment
 from opinion.store.phrases import Phrases, matcher
 
 
@@ -24,6 +23,6 @@ class Reader:
         """The batches, until too many texts have failed. Then `reached` is where a further search should end."""
         for rows in filter(None, batches):
             if self._patience <= 0:
-                self.reached = datetime.fromtimestamp(max(row["time"] for row in rows) + 1, CHINA)
+                self.reached = moment(max(row["time"] for row in rows) + 1)
                 return
             yield rows

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from xxhash import xxh3_64_hexdigest
 
 from opinion.model import CHINA, Document, Reply
-from opinion.store.base import Row
+from opinion.store.base import Row, moment
 from opinion.urls import canonical
 
 _FIELDS = [field.name for field in fields(Document) if field.name != "fingerprints"]
@@ -57,14 +57,14 @@ def document_from_row(row: Row) -> Document:
     values: Row = {name: row[name] for name in _FIELDS if name in row} | {
         "body": row.get("body", ""),
         "published": _read(row.get("published")),
-        "first_seen": datetime.fromtimestamp(row["first_seen"], CHINA),
+        "first_seen": moment(row["first_seen"]),
         "replies": [Reply(reply["text"], _read(reply["published"])) for reply in row.get("replies", ())],
     }
     return Document(**values)
 
 
-def _written(moment: datetime | None) -> str | None:
-    return moment.isoformat() if moment else None
+def _written(time: datetime | None) -> str | None:
+    return time.isoformat() if time else None
 
 
 def _read(text: str | None) -> datetime | None:

@@ -84,7 +84,7 @@ def search(
 
 
 def matching(store: Store, topic: str, query: str = "", filters: Filters | None = None) -> Iterator[Row]:
-    """Every matching document, reprints too, in bounded memory."""
+    """Every matching document, reprints too. Only a batch of them is held at a time."""
     filters, phrases = filters or Filters(), parse_query(query)
     if not phrases.present:
         return filter(Reader(phrases), store.find(DOCUMENTS, filters.where(topic), order=_order(filters)))

@@ -37,9 +37,8 @@ class Candidates:
         # The backlog is read first: a document leaves it only once a segment holds it.
         backlog: Where = {"topic": topic, "indexed": False}
         self._backlog = [(-row["time"], row["key"]) for row in store.find(DOCUMENTS, backlog, fields=["time"])]
-        overlapping: Where = {"topic": topic, "newest": Range(period.low), "oldest": Range(high=period.high)}
-        segments = store.find(SEGMENTS, overlapping, fields=["size", "newest", "oldest"])
-        self._segments = sorted(segments, key=lambda segment: -segment["newest"])
+        self._overlapping: Where = {"topic": topic, "newest": Range(period.low), "oldest": Range(high=period.high)}
+        self._segments = self._list_segments()
         self._since, self._until = float(period.low or "-inf"), float(period.high or "inf")
 
     def estimate(self) -> int:
@@ -89,7 +88,13 @@ class Candidates:
                 places |= {key: found | places.get(key, set()) for key, found in option.items()}
             sizes = {key: sizes[key] for key in places}
         found = self._store.get_many(SEGMENTS, places)
-        return ((segment, places[key]) for key, segment in found.items())
+        yield from ((segment, places[key]) for key, segment in found.items())
+        if len(found) < len(places):  # Some have just been merged into new ones.
+            yield from self._read([segment for segment in self._list_segments() if segment not in self._segments])
+
+    def _list_segments(self) -> list[Row]:
+        found = self._store.find(SEGMENTS, self._overlapping, fields=["size", "newest", "oldest"])
+        return sorted(found, key=lambda segment: -segment["newest"])
 
     def _holders(self, sizes: Sizes, token: int) -> dict[str, Sequence[int]]:
         """A segment that is being replaced may have lost its shard, and then all its documents stay candidates."""

@@ -41,6 +41,14 @@ def test_a_workbook_holds_text_dates_and_no_formula(monkeypatch):
     assert long["published"].isoformat() == "2026-06-01T11:00:00"
 
 
+def test_a_workbook_holds_a_date_before_excels_first_as_text():
+    data = written("xlsx", document("a", published=NOW.replace(year=1899)))
+    header, row = (
+        CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
+    assert row[header.index("published")] == "1899-06-01T12:00:00+08:00"
+
+
 def test_json_lines_keep_the_id_as_given_and_one_document_a_line():
     lines = written("jsonl", document(7, "上\u2028下"), document("007"), document(None)).decode().splitlines()
     assert [json.loads(line)["id"] for line in lines] == [7, "007", None]

@@ -6,12 +6,14 @@ import pytest
 from opinion.model import OpinionError
 from opinion.store import search as searching
 from opinion.store import text_index
+from opinion.store.base import Range
 from opinion.store.phrases import Phrases
 from opinion.store.queries import parse_query
 from opinion.store.rows import document_key
 from opinion.store.schema.documents import DOCUMENTS, POSTINGS, SEGMENTS
 from opinion.store.search import Filters, matching, search
 from opinion.store.snippets import highlight, snippet
+from opinion.store.text_lookup import Candidates
 from tests.store.samples import NOW, TOPIC, document, prose, save
 
 TEXTS = {
@@ -122,6 +124,15 @@ def test_a_segment_that_is_being_replaced_loses_no_result(store):
     save(store, *(document(str(number)) for number in range(text_index.BACKLOG)), document("milk", TEXTS["milk"]))
     store.delete(POSTINGS, {})
     assert found(store, "奶粉") == ["milk"]
+
+
+def test_segments_that_are_merged_during_a_search_lose_no_result(store):
+    for start in (0, 100):
+        save(store, *(document(start + number, f"奶粉{start + number}") for number in range(text_index.BACKLOG)))
+    candidates = Candidates(store, TOPIC, ["奶粉"], Range())
+    text_index.rebuild(store, TOPIC, [segment["key"] for segment in store.find(SEGMENTS)])
+    assert store.count(SEGMENTS) == 1
+    assert candidates.estimate() == len(set(candidates.newest_first())) == 2 * text_index.BACKLOG
 
 
 def test_reprints_fold_under_their_lead(backend, store):

@@ -14,6 +14,7 @@ from opinion.ingest import ingest
 from opinion.model import OpinionError
 from opinion.store import open_store
 from opinion.store.backup import check_backup, saved_tables, write_backup
+from opinion.store.rescoring import rescore
 from opinion.store.retention import expire
 from opinion.store.schema import all_tables
 from opinion.store.schema.documents import FINGERPRINTS, PAIRS, POSTINGS, REVISIONS, SEGMENTS
@@ -109,6 +110,16 @@ def test_tables_keep_rows_as_long_as_they_declare(store, config):
     assert not any(store.get(table, "old") for table in tables)
     with pytest.raises(OpinionError, match="OPINION_KEEP_DAYS"):
         expire(store, load_config({"OPINION_KEEP_DAYS": "-1"}), NOW)
+
+
+def test_importing_all_shows_what_was_hidden_as_off_topic_but_not_what_is_excluded(store, config):
+    texts = {"off topic": "市场上的足球和大米", "excluded": "猫粮"}
+    set_keywords(store, TOPIC, config, excluded=["猫粮"])
+    topic = current_topic(store, TOPIC, config)
+    save(store, *map(document, texts, texts.values()))
+    assert [counts["hidden"] for counts in rescore(store, topic)] == [2]
+    ingest(store, topic, map(document, texts, texts.values()), NOW, keep_all=True)
+    assert [row["id"] for row in search(store, TOPIC).rows] == ["off topic"]
 
 
 def test_rescore_hides_and_shows_without_deleting(store, config, opinion):

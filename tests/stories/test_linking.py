@@ -103,6 +103,17 @@ def test_a_corrected_article_keeps_its_reprints(store):
     save(store, document("a", NOTICE.format(**FACTS | {"count": "321"}), hours_ago=9))
     assert list(reprints.dedup(store, TOPIC)) == [2]
     assert stories(store) == [["a", "b"]]
+    save(store, document("b", NOTICE.format(**FACTS), hours_ago=99))
+    assert rows_by_id(store)["b"]["lead"]
+
+
+def test_a_dedup_that_finds_nothing_new_writes_nothing(store, monkeypatch):
+    save(store, *halves_and_whole(TOPIC), document("other"))
+    list(reprints.dedup(store, TOPIC))
+    written = []
+    for method in ("add", "put", "update", "delete"):
+        monkeypatch.setattr(store, method, lambda _, rows: written.extend(rows))
+    assert (list(reprints.dedup(store, TOPIC)), written) == ([4], [])
 
 
 def test_a_hidden_copy_neither_leads_nor_counts(store):
