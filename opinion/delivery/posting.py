@@ -12,9 +12,11 @@ from opinion.config import Config
 from opinion.delivery.message import UNTIL_MENDED, Message, SendFailed, one_line
 from opinion.delivery.robots import ROBOTS, Robot
 from opinion.delivery.subscription import Subscription
+from opinion.http_rules import asked_pause, is_transient
 from opinion.urls import web_url
 
 TIMEOUT = 10
+_LONGEST_PAUSE = 3600
 
 
 def robot_url(config: Config, variable: str) -> str:
@@ -40,7 +42,7 @@ def post(config: Config, subscription: Subscription, message: Message, name: str
     if robot.code_field and status in (200, 400):  # Either may come with the service's own code.
         _check_reply(robot, reply, url, secret)
     if status >= 300:
-        raise _bad_status(robot, status, headers.get("Retry-After", ""))
+        raise _bad_status(robot, status, asked_pause(headers.get("Retry-After", ""), headers.get("Date", ""), now))
 
 
 def _open(request: Request) -> Any:
@@ -50,12 +52,11 @@ def _open(request: Request) -> Any:
     return opener.open(request, timeout=TIMEOUT)
 
 
-def _bad_status(robot: Robot, status: int, retry_after: str) -> SendFailed:
+def _bad_status(robot: Robot, status: int, pause: float) -> SendFailed:
     cause = f"{robot.name} answered with HTTP {status}."
-    if status < 500 and status not in (408, 429):
+    if not is_transient(status):
         return SendFailed(f"{cause} Check its URL.", wait=UNTIL_MENDED)
-    wait = min(max(float(retry_after), 1), 3600) if retry_after.isdecimal() else None
-    return SendFailed(cause, wait=wait, outage=True, throttled=status == 429)
+    return SendFailed(cause, wait=min(pause, _LONGEST_PAUSE) or None, outage=True, throttled=status == 429)
 
 
 def _check_reply(robot: Robot, reply: bytes, url: str, secret: str | None) -> None:

@@ -20,6 +20,7 @@ from opinion.web.accounts import Role
 from opinion.web.forms import done, shown_again_on_error
 from opinion.web.guards import needs
 from opinion.web.language import _
+from opinion.web.limits import MEGABYTE, MOST_UPLOAD_BYTES
 from opinion.web.visit import visit
 
 blueprint = Blueprint("topic", __name__, url_prefix="/topic")
@@ -103,7 +104,7 @@ def follow() -> ResponseReturnValue:
 @blueprint.get("/new")
 @needs(Role.EDITOR)
 def new() -> ResponseReturnValue:
-    return render_template("new_topic.html")
+    return render_template("new_topic.html", most_megabytes=MOST_UPLOAD_BYTES // MEGABYTE)
 
 
 @blueprint.post("/new")

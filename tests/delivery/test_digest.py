@@ -124,7 +124,7 @@ def test_an_empty_digest_says_so_and_names_the_failing_sources(desk, robot):
 
 def test_a_topic_that_nothing_crawls_is_not_taken_for_calm(desk, robot, reader):
     add_sources(desk.store, TOPIC, desk.config, [Source(url=robot.url)])
-    assert "食品安全的来源还从未采集过" in next_digest(desk, robot, hours=1)
+    assert "食品安全的信源还从未采集过" in next_digest(desk, robot, hours=1)
 
 
 def test_sections_regions_and_the_watchlist_each_narrow(backend, desk, robot):
