@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: demo test lint install-check servers lock
+.DELETE_ON_ERROR:
 
 demo: .venv/installed
 	$(BIN)/opinion demo
@@ -30,6 +31,7 @@ lock:
 	echo "-r requirements.txt" >> requirements-dev.txt
 
 $(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: requirements.txt | $(BIN)/python

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from zipfile import ZipFile
 
 from tests.crawl.web import NOW, PROJECT, Web
 
@@ -27,11 +28,17 @@ def build_wheel(folder):
     """From a copy, so that no stale build folder adds files to it."""
     source = folder / "source"
     for name in ("opinion", "ontologies"):
-        shutil.copytree(PROJECT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(PROJECT / name, source / name, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    files = {path.relative_to(source).as_posix() for path in source.rglob("*") if path.is_file()}
     for name in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(PROJECT / name, source)
     call(*UV, "build", "--wheel", "--out-dir", folder, source)
-    return next(folder.glob("*.whl"))
+    wheel = next(folder.glob("*.whl"))
+    with ZipFile(wheel) as archive:
+        packed = {name.replace("opinion/ontologies/", "ontologies/") for name in archive.namelist()}
+    if missing := files - packed:
+        sys.exit(f"The wheel lacks {', '.join(sorted(missing))}. Add them under tool.setuptools in pyproject.toml.")
+    return wheel
 
 
 def main():
