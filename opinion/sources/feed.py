@@ -5,6 +5,7 @@ from io import BytesIO
 from opinion.extraction.page import Page
 from opinion.sources.paging import Sheet
 from opinion.sources.protocol import Fetch, Fetched
+from opinion.sources.replies import mended_xml
 from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit, plain
 from opinion.urls import web_url
@@ -17,7 +18,7 @@ def read_feed(visit: Visit, reply: Fetched) -> Sheet:
 
     # Decoded first, since feedparser would give up the whole encoding at one bad byte.
     feed = feedparser.parse(
-        BytesIO(reply.text().lstrip().encode()),
+        BytesIO(mended_xml(reply.text().lstrip().encode())),
         response_headers=_AS_UTF8 | {"content-location": reply.url},
         resolve_relative_uris=False,
         sanitize_html=False,

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from opinion.files import read_lines, read_start, read_text, refuse_larger
 from opinion.headings import Headings
 from opinion.model import OpinionError
+from opinion.sources.replies import mended_xml
 from opinion.tabular import Row, is_workbook, read_table
 from opinion.topics.files import LARGEST_FILE
 from opinion.topics.source import MOST_SOURCES, Source
@@ -106,9 +107,9 @@ def _rows(path: Path) -> Iterator[Row]:
 
 
 def _outlines(path: Path) -> Iterator[Row]:
-    text = re.sub(r"&(?!#?\w+;)", "&amp;", read_text(path).lstrip())  # Many exporters leave a URL's & bare.
+    xml = mended_xml(read_text(path).lstrip().encode())
     try:
-        root = etree.fromstring(text.encode(), etree.XMLParser(encoding="utf-8", resolve_entities=False))
+        root = etree.fromstring(xml, etree.XMLParser(encoding="utf-8", resolve_entities=False))
     except etree.XMLSyntaxError as error:
         raise OpinionError(f"{path} is not valid OPML: {error.msg}.") from None
     for outline in root.iter("{*}outline"):

@@ -37,7 +37,8 @@ class Fetched:
         return http_content_type_encoding(self.headers.get("content-type"))
 
     def text(self) -> str:
-        return html_to_unicode(self.headers.get("content-type"), self.body, url=self.url)[1]
+        body = self.body + b" " if self.body[-5:].lower() == b"<meta" else self.body  # w3lib crashes at that ending.
+        return html_to_unicode(self.headers.get("content-type"), body, url=self.url)[1]
 
     def page(self, now: datetime) -> Page:
         return parse_page(self.body, self.url, self.encoding, now)

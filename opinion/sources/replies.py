@@ -1,6 +1,7 @@
 """Turning replies into data, or into a cause that an operator understands."""
 
 import re
+import sys
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -14,6 +15,8 @@ from opinion.urls import host_of
 
 LONGEST_WAIT = timedelta(days=1)
 _CALL = re.compile(r"(?:\s|/\*\*/|try\s*\{)*+(?:(?:var|let|const)\s+)?[\w$.]++\s*[(=]\s*(?=[\[{])")
+_BARE_AMPERSAND = re.compile(rb"&(?!#?\w++;|\0)")  # In UTF-16 a NUL follows.
+_LONG_REFERENCES = re.compile(rb"(?:&#(?:\d{5,}|[xX][\da-fA-F]{4,});)+")
 # An escaped backslash, a whole surrogate pair, or half of one: what is left when a summary is cut inside an emoji.
 _ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
@@ -57,6 +60,19 @@ def parse_json(text: str) -> Any:
         return orjson.loads(_ESCAPE.sub(r"\1", text))
     except orjson.JSONDecodeError:
         return None
+
+
+def mended_xml(xml: bytes) -> bytes:
+    """Sites leave the & of an address bare, and write an emoji as its two halves: &#55357;&#56832;."""
+
+    def whole(run: re.Match[bytes]) -> bytes:
+        numbers = (number[:20] for number in re.findall(rb"#(\w+)", run[0].lower()))
+        codes = (int(number[1:], 16) if number.startswith(b"x") else int(number) for number in numbers)
+        halves = "".join(chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes)
+        text = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return b"".join(b"&#%d;" % ord(character) for character in text)
+
+    return _LONG_REFERENCES.sub(whole, _BARE_AMPERSAND.sub(b"&amp;", xml))
 
 
 def dig(data: Any, path: str) -> Any:

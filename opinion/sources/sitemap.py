@@ -8,7 +8,7 @@ from lxml import etree
 from opinion.model import Record
 from opinion.sources.plan import DAY
 from opinion.sources.protocol import Fetch, Fetched, Found, Steps
-from opinion.sources.replies import check_status
+from opinion.sources.replies import check_status, mended_xml
 from opinion.sources.snapshot import Snapshot
 from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
@@ -68,7 +68,7 @@ def _parse(reply: Fetched) -> etree._Element:
         if len(body) > LARGEST:
             raise SourceFailed(Trouble.ERROR, "the sitemap is larger than the 50 MB that the format allows")
         parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True)
-        root = etree.fromstring(body.lstrip(), parser)
+        root = etree.fromstring(mended_xml(body.lstrip()), parser)
     except (zlib.error, etree.XMLSyntaxError):
         root = None
     if root is None or not str(root.tag).endswith(("urlset", "sitemapindex")):

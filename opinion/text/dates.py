@@ -42,7 +42,7 @@ def find_dates(text: str, now: datetime, zone: tzinfo = CHINA) -> Iterator[Stamp
     for found in matches:
         try:
             yield _stamp(found, now.astimezone(zone))
-        except (ValueError, OverflowError):
+        except (ValueError, KeyError, OverflowError):
             continue  # It only looked like a date: 2024-13-45.
 
 

@@ -38,6 +38,6 @@ def mask(text: str) -> str:
         found = (*_PERSONAL.finditer(window, run.start() - offset), *_LABELLED.finditer(window))
         for start, end in sorted(match.span(match.lastindex or 0) for match in found):
             if offset + start >= done:
-                pieces += text[done : offset + start], re.sub(r"\w", "*", window[start:end])
+                pieces += text[done : offset + start], re.sub(r"\w", "*", text[offset + start : offset + end])
                 done = offset + end
     return "".join(pieces) + text[done:] if pieces else text

@@ -16,6 +16,8 @@ from opinion.topics.source import MOST_SOURCES, Source
 
 MOST_RULES = 5000  # Required keywords, and watchlist entries: each costs a pass over a text.
 _FAULTS_SHOWN = 50
+# The time and memory that tomllib takes grow with the square of a key's parts.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
 _SEPARATORS = re.compile(
     r"[，、;；\r\n]|(?<=[\u3400-\u9fff])\s++(?=[\u3400-\u9fff])"
     r"|(?<!\d),(?!(?<=\b[Nop],)[Np]['′]?-)|(?<=\d),(?!\d)"  # Not in 2,4-D or N,N-二甲基甲酰胺.
@@ -116,8 +118,11 @@ def _undotted(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def read_definition(file: TopicText) -> Definition:
+    text = re.sub("[\xa0\u3000]", " ", file.text)  # Pasted and Chinese spaces look the same as plain ones.
+    too_deep = TopicError(f"{file.place}: its tables or lists are nested too deeply. Flatten them.")
+    if _DEEP_KEY.search(text):
+        raise too_deep
     try:
-        text = re.sub("[\xa0\u3000]", " ", file.text)  # Pasted and Chinese spaces look the same as plain ones.
         return check_definition(tomllib.loads(text), file.place)
     except tomllib.TOMLDecodeError as error:
         remedy = 'Mend that line; text needs straight quotes ("), and lists need plain commas'
@@ -125,7 +130,7 @@ def read_definition(file: TopicText) -> Definition:
     except ValueError as error:
         raise TopicError(f"{file.place}: it holds a number with too many digits. Shorten it.") from error
     except RecursionError as error:
-        raise TopicError(f"{file.place}: its tables or lists are nested too deeply. Flatten them.") from error
+        raise too_deep from error
 
 
 def check_definition(values: Mapping[str, Any], place: str) -> Definition:

@@ -50,9 +50,10 @@ class Watchlist:
         """An exclusion that holds the name (小米粥) cancels that mention; any other (杂粮) cancels them all."""
         if name not in self._exclusions:
             return True
+        mentioned = {place for span in spans for place in range(*span)}
         cancelled: set[int] = set()
         for _, start, end in self._exclusions[name].find(text):
-            if not self._names.find(text[start:end]) and not any(a < end and start < b for a, b in spans):
+            if mentioned.isdisjoint(range(start, end)) and not self._names.find(text[start:end]):
                 return False
             cancelled.update(range(start, end))
         return any(cancelled.isdisjoint(range(*span)) for span in spans)

@@ -1,5 +1,6 @@
 """A topic's vocabulary, in the form that judging needs."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ ROLES = ("hazard", "product", "organisation")
 LONGEST_TERM = 200
 MAX_TERMS = 50_000
 MAX_DEPTH = 100
+_CONTROL = re.compile("[\0-\x08\x0e-\x1b\ud800-\udfff\ufffe\uffff]")  # XML cannot hold them.
 _RARE = 8.0  # The IDF from which a word counts in full.
 
 
@@ -33,7 +35,7 @@ class Term:
 def checked_term(term: str) -> str:
     if len(term) > LONGEST_TERM:
         raise ValueError(f'"{term[:20]}…" is over {LONGEST_TERM} characters long. Use a word or a short phrase')
-    if any(character < " " and not character.isspace() for character in term):
+    if _CONTROL.search(term):
         raise ValueError(f"{term!r} holds a control character. Type it again")
     return term
 

@@ -52,7 +52,14 @@ def _parse(text: str, place: str, ontology: Any) -> None:
             else:
                 triples = Graph().parse(data=text, format="turtle").serialize(format="xml", encoding="utf-8")
                 ontology.graph.parse(BytesIO(triples), format="rdfxml")
-    except (OwlReadyOntologyParsingError, SyntaxError, ValueError, LookupError, AssertionError) as error:
+    except (
+        OwlReadyOntologyParsingError,
+        SyntaxError,
+        ValueError,
+        LookupError,
+        AttributeError,
+        AssertionError,
+    ) as error:
         where = re.search(r"line \d+(?:, column \d+)?", str(error))
         raise TopicError(f"{place}: this is not valid OWL{f' at {where[0]}' if where else ''}. {_RESAVE}.") from error
     except RecursionError as error:

@@ -25,6 +25,7 @@ _COLUMNS = {
     "english": ("en", "英文", "英文名", "英语"),
 }
 _COMMENT = re.compile(r"#(?!\S+#)")  # But #话题# is a hashtag.
+_ODD_SPACE = re.compile("[\v\f\x1c-\x1f]")  # Such as a line break pasted from Word.
 
 
 def read_term_table(path: Path) -> list[Term]:
@@ -35,6 +36,7 @@ def read_term_table(path: Path) -> list[Term]:
     for line, row in _rows(path):
         if not row["term"] or _COMMENT.match(row["term"]):
             continue
+        row = {column: _ODD_SPACE.sub("\n", cell) for column, cell in row.items()}
         try:
             _add_terms(row, _add_classes(row["class"], classes), terms)
             if len(terms) + len(classes) > MAX_TERMS:

@@ -55,10 +55,11 @@ def test_one_document_in_several_forms(read, text, name):
         ('{"body": "a", "published": "01/02/2026"}', "2026-01-02 or 2026-02-01. Give --dates"),
         ('{"body": "a", "published": "5月3日"}', "has no year"),
         ('{"body": "a", "published": "2026-13-45"}', "is not a date"),
+        ('{"body": "a", "published": "5 mıns ago"}', "is not a date"),
         ('{"body": "a", "published": "9999-12-31T23:59:59-12:00"}', "is not a date"),
         (json.dumps({"body": "a" * 1_000_001}), "longer than 1,000,000"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_bad_row_costs_only_itself(read, line, problem):
     documents, (reported,) = read(f'{{"body": "first"}}\n{line}\n{{"body": "last"}}')

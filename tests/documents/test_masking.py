@@ -48,3 +48,7 @@ def test_other_numbers_stay(text):
 )
 def test_masking_only_turns_digits_into_asterisks(text):
     assert all(new == old or (new == "*" and old.isalnum()) for old, new in zip(text, mask(text), strict=True))
+
+
+def test_only_the_digits_change():
+    assert mask("电话１３８　００１３－８０００") == "电话１３８　****－****"

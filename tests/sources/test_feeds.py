@@ -7,6 +7,8 @@ import pytest
 
 from opinion.model import CHINA
 from opinion.sources import sitemap
+from opinion.sources.listed import kind_of
+from opinion.sources.protocol import Fetched
 from opinion.sources.state import load_state
 from tests.sources.web import BLOCK_PAGE, Reply, newest_first, rss, title, urlset, when
 
@@ -132,3 +134,21 @@ def test_a_sitemap_that_unpacks_too_large_is_refused(site, watch, monkeypatch):
     monkeypatch.setattr(sitemap, "LARGEST", 500)
     site.pages["/map"] = Reply(gzip.compress(urlset(newest_first(1000), site.url).encode()))
     assert "larger than" in watch(url=f"{site.url}/map").poll().error
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "<rss><channel><item><link>{}</link><title>{}</title></item></channel></rss>",
+        "<rss><channel><item><link><![CDATA[{}]]></link><title><![CDATA[{}]]></title></item></channel></rss>",
+        "<urlset><url><loc>{}</loc><news><title>{}</title></news></url></urlset>",
+    ],
+)
+def test_a_bare_ampersand_and_an_emoji_in_halves(site, watch, shape):
+    site.pages["/list"] = shape.format("/a?id=1&copy=2", "R&D &#55357;&#xDE00; &#99999999999;")
+    (record,) = watch(url=f"{site.url}/list").poll().records
+    assert (record.url, record.title) == (f"{site.url}/a?id=1&copy=2", "R&D 😀 \ufffd")
+
+
+def test_a_reply_that_is_cut_inside_a_meta_tag():
+    assert kind_of(Fetched("http://a.test/", 200, {}, b" " * 4091 + b"<meta charset=gbk>")) == "page"

@@ -157,7 +157,12 @@ def test_a_term_table_with_no_header(write, text):
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [("起火,高", '"高" is not a weight'), ("起火\x1b,1", "control character"), ("自燃,0.5", "already has the weight")],
+    [
+        ("起\ufffe,1", "control character"),
+        ("起火,高", '"高" is not a weight'),
+        ("起火\x1b,1", "control character"),
+        ("自燃,0.5", "already has the weight"),
+    ],
 )
 def test_a_faulty_term_table_names_the_line(write, row, message):
     with pytest.raises(TopicError, match=f"line 3: .*{message}"):

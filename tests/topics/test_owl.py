@@ -136,3 +136,15 @@ def test_a_changed_file_or_damaged_cache_is_compiled_again(write, home):
 def test_any_term_survives_being_written(names):
     written = with_terms(empty_owl("ev"), "ev.owl", [Term(name, (name,), 0.5) for name in names])
     assert {term.labels for term in read_terms(written, "ev.owl")} == {(name,) for name in names}
+
+
+def test_turtle_with_a_variable_is_refused():
+    with pytest.raises(TopicError, match="not valid OWL"):
+        read_terms("<urn:a> <urn:b> ?c .", "ev.ttl")
+
+
+def test_a_subclass_that_shares_its_parents_label_and_a_weight_as_a_double():
+    turtle = """@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+    <urn:a> rdfs:subClassOf <urn:b>; rdfs:label "电池"; <urn:weight> 5e-1 .
+    <urn:b> a rdfs:Class; rdfs:label "电池"; <urn:weight> "0,5" ."""
+    assert [(term.name, term.parent, term.weight) for term in read_terms(turtle, "ev.ttl")] == [("电池", None, 0.5)]
