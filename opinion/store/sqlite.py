@@ -26,7 +26,7 @@ class SqliteStore(Store):
             return []
         self._prepare(table)
         statement = f"{_insert(table)} DO NOTHING"
-        with self._pool.writing() as db:
+        with self._pool.writing(row_by_row=True) as db:
             added = [row for row in rows if db.execute(statement, _values(table, row)).rowcount]
             _write_bulky(db, table, added)
         return [row["key"] for row in added]
@@ -36,7 +36,7 @@ class SqliteStore(Store):
             return
         self._prepare(table)
         replace = ", ".join(f'"{name}" = excluded."{name}"' for name in ("_row", *table.columns))
-        with self._pool.writing() as db:
+        with self._pool.writing(row_by_row=True) as db:
             db.executemany(f"{_insert(table)} DO UPDATE SET {replace}", (_values(table, row) for row in rows))
             _write_bulky(db, table, [dict.fromkeys(table.bulky) | row for row in rows])
 
@@ -48,7 +48,7 @@ class SqliteStore(Store):
         touched = {name for change in changes.values() for name in change}
         columns = [name for name in table.columns if name in touched]  # Other columns' indexes are left alone.
         assignments = ", ".join(f'"{name}" = ?' for name in ("_row", *columns))
-        with self._pool.writing() as db:
+        with self._pool.writing(row_by_row=True) as db:
             clauses, parameters = selection(db, table, where)
             found = db.execute(f"SELECT _id, key, _row {clauses}", parameters).fetchall()
             rows = ((number, orjson.loads(row) | changes[key]) for number, key, row in found)

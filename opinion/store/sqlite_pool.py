@@ -52,10 +52,17 @@ class Pool:
             raise
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        with self._writer, self.reading() as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            yield db
+    def writing(self, row_by_row: bool = False) -> Iterator[sqlite3.Connection]:
+        """To be able to undo a statement, SQLite copies each page that it changes to a temporary file: some 100 KB for
+        one document. Where each statement changes just one row, those copies can stay in memory."""
+        with self._writer, self.reading() as db:
+            db.execute(f"PRAGMA temp_store = {'MEMORY' if row_by_row else 'FILE'}")
+            try:
+                with db:
+                    db.execute("BEGIN IMMEDIATE")
+                    yield db
+            finally:
+                db.execute("PRAGMA temp_store = FILE")  # A reader may sort more than memory should hold.
 
     def close(self) -> None:
         while self._idle:
