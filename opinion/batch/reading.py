@@ -52,12 +52,7 @@ class Findings:
 def read_piece(job: Job, piece: Piece) -> Findings:
     findings = Findings(sum(part.end - part.start for part in piece))
     for response in (response for part in piece for response in read_slice(part)):
-        try:
-            found = response if isinstance(response, Unread) else _read(job, response)
-        except UnreadableAttachment:
-            found = Reason.NOT_A_PAGE
-        except Exception as error:  # One strange page must not end hours of work.
-            found = Unread(f"{getattr(response, 'url', None) or piece[0].name} could not be analysed ({error!r}).")
+        found = response if isinstance(response, Unread) else _try_to_read(job, response)
         match found:
             case Text():
                 findings.texts.append(found)
@@ -68,6 +63,15 @@ def read_piece(job: Job, piece: Piece) -> Findings:
             case _:
                 findings.passed_over[found] += 1
     return findings
+
+
+def _try_to_read(job: Job, response: Response) -> Text | Index | Reason | Unread:
+    try:
+        return _read(job, response)
+    except UnreadableAttachment:
+        return Reason.NOT_A_PAGE
+    except Exception as error:  # One strange page must not end hours of work.
+        return Unread(f"{response.url or response.name} could not be analysed ({error!r}).")
 
 
 def _read(job: Job, response: Response) -> Text | Index | Reason:

@@ -43,14 +43,16 @@ def _plain_records(stream: "BinaryIO | _Member", name: str) -> Iterator[tuple[in
     rationed = _Rationed(stream)
     records = WARCIterator(rationed)
     for record in records:
-        rationed.left = record.length + _LONGEST_HEADERS
+        rationed.allow(record.length + _LONGEST_HEADERS)
         with redirect_stderr(StringIO()):  # The library prints its doubts; they are reported as damage instead.
             response = response_in(record, name)
             records.read_to_end()
         if record.raw_stream.limit or records.err_count:
             raise EOFError
-        rationed.left = _LONGEST_HEADERS
+        rationed.allow(_LONGEST_HEADERS)
         yield records.offset, response
+    if rationed.is_spent:
+        raise EOFError
 
 
 def _packed_records(file: BinaryIO, name: str) -> Iterator[tuple[int, Response | None]]:
@@ -65,17 +67,23 @@ def _packed_records(file: BinaryIO, name: str) -> Iterator[tuple[int, Response |
 
 
 class _Rationed:
-    """warcio reads a header to its line's end, however far: a damaged stretch of zeros would take it hours."""
+    """A stream that ends with its allowance. In a damaged stretch, warcio may seek a line's end for hours."""
 
     def __init__(self, stream: "BinaryIO | _Member") -> None:
         self._stream, self.tell = stream, stream.tell
-        self.left = _LONGEST_HEADERS
+        self._left = _LONGEST_HEADERS
+
+    @property
+    def is_spent(self) -> bool:
+        return self._left <= 0
+
+    def allow(self, size: int) -> None:
+        if not self.is_spent:
+            self._left = size
 
     def read(self, size: int = _BLOCK) -> bytes:
-        if self.left <= 0:
-            raise ValueError("endless headers")
-        data = self._stream.read(size)
-        self.left -= len(data)
+        data = b"" if self.is_spent else self._stream.read(size)
+        self._left -= len(data)
         return data
 
 

@@ -36,7 +36,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
         answer, status = _text(sys.stdin.buffer.read()), 0
-    except Exception as error:  # Three parsers meet a stranger's bytes here, and each fails in ways of its own.
+    except BaseException as error:  # Each of three parsers fails in its own ways, and a Rust panic is no Exception.
         answer, status = "" if isinstance(error, MemoryError) else f"{error}"[:200] or "it is damaged", 1
     sys.stdout.buffer.write(answer.encode(errors="replace"))
     sys.exit(status)

@@ -9,7 +9,7 @@ from lxml import etree
 from parsel import Selector
 
 from opinion.extraction.anchors import anchor_text, shown_text
-from opinion.extraction.markup import Element
+from opinion.extraction.markup import MOST_LINKS, Element
 from opinion.extraction.page import Page, once_per_page
 from opinion.extraction.records.blocks import attach_loose_text
 from opinion.extraction.records.candidates import Candidate, candidates_in
@@ -98,7 +98,7 @@ def entries_by_rule(view: View, rule: Rule) -> list[Entry]:
     # A browser's "copy XPath" names the <tbody> that the browser adds; and a rule may go straight to the addresses.
     path = rule.records.strip().removesuffix("/@href")
     found = select(view.root, path) or (select(view.root, path.replace("/tbody/", "/")) if "/tbody/" in path else [])
-    rows = [row for row in found if not isinstance(row, str)]
+    rows = [row for row in found if not isinstance(row, str)][:MOST_LINKS]
     entries = read_entries([(row, links) for row in rows if (links := _links(row, rule.link, view.resolver))], view.now)
     attach_loose_text(entries)
     unique: dict[str, Entry] = {}

@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from email import message_from_bytes
@@ -18,6 +19,7 @@ NOWHERE = "http://saved.invalid/"  # Relative links need a base, even where the 
 
 _SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
 _SINGLE_FILE = re.compile(rb"(?:From|MIME-Version):[^\0]{0,4000}?multipart/related")
+_WIDE_CHARACTERS = re.compile(rb"[\x80-\xff]{4}")  # A lone Western accent or apostrophe would pass for Chinese too.
 _HOST = re.compile(r"(?:www\.[a-z0-9.-]+|[a-z0-9.-]+\.(?:com|cn|org|net|gov|edu|int|info|tw|hk|mo|sg|uk))(?::\d+)?")
 _OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
 
@@ -34,7 +36,8 @@ def saved_page(data: bytes, name: str, saved: datetime, url: str | None = None) 
     if _SINGLE_FILE.match(data):
         data, noted = _unpacked(data)
         url = url or noted
-    guess = from_bytes(data, cp_isolation=["utf_8", "gb18030", "cp950", "utf_16"]).best()
+    chinese = ["gb18030", "cp950"] if _WIDE_CHARACTERS.search(data) else []
+    guess = from_bytes(data, cp_isolation=["utf_8", *chinese, "utf_16"]).best()
     unknown = NOWHERE + quote(PurePosixPath(name).name)
     page = parse_page(str(guess).encode(), unknown, "utf-8", saved) if guess else parse_page(data, unknown, None, saved)
     encoding = guess.encoding if guess else page.encoding
@@ -43,9 +46,10 @@ def saved_page(data: bytes, name: str, saved: datetime, url: str | None = None) 
 
 def _unpacked(mhtml: bytes) -> tuple[bytes, str | None]:
     """The page that a browser packed into one file with its pictures, and its address."""
-    for part in message_from_bytes(mhtml).walk():
-        if part.get_content_type() == "text/html":
-            return cast(bytes, part.get_payload(decode=True)), web_url(str(part.get("Content-Location", "")))
+    with suppress(RecursionError):
+        for part in message_from_bytes(mhtml).walk():
+            if part.get_content_type() == "text/html":
+                return cast(bytes, part.get_payload(decode=True)), web_url(str(part.get("Content-Location", "")))
     return b"", None
 
 

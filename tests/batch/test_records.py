@@ -133,3 +133,9 @@ def test_endless_headers_are_damage_that_costs_one_record():
 def test_a_record_longer_than_the_limit_for_headers_is_read_whole():
     record = one_record({}, bytes(3 * 2**20))
     assert [len(page.body) for page in read(record + record)] == [3 * 2**20] * 2
+
+
+@pytest.mark.parametrize("zeros", [100, 3 * 2**20])
+def test_a_stretch_of_zeros_costs_no_record(zeros):
+    record = one_record({}, b"<p>a")
+    assert [type(page) for page in read(record + bytes(zeros) + record)] == [Response, Unread, Response]
