@@ -13,7 +13,6 @@ from opinion.cli.terminal import printable
 from opinion.config import Config, load_config
 from opinion.extraction.article import read_article
 from opinion.extraction.attachments import attachment_links, attachment_text
-from opinion.extraction.lists import read_list
 from opinion.extraction.page import Page
 from opinion.extraction.saved import NOWHERE
 from opinion.model import Reason, wall_clock
@@ -75,6 +74,8 @@ def _read(page: Page, kind: str | None, topic: "Topic | None") -> dict[str, Any]
     article = read_article(page)
     url = None if page.url.startswith(NOWHERE) else page.url
     if kind == "list" or (kind is None and article.kind in ("index", "other")):
+        from opinion.extraction.lists import read_list
+
         listing = read_list(page, topic)
         # A list that a script carries leaves the page itself looking empty.
         if kind or ((listing.records or listing.off_topic) and article.problem in (None, Reason.NEEDS_SCRIPTS)):

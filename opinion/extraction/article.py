@@ -7,7 +7,6 @@ from datetime import datetime
 from opinion.extraction.articles.body import find_core, weigh
 from opinion.extraction.articles.credits import find_byline, find_credit
 from opinion.extraction.articles.datelines import has_dateline
-from opinion.extraction.articles.embedded import find_embedded
 from opinion.extraction.articles.extent import widen
 from opinion.extraction.articles.footer import find_footer
 from opinion.extraction.articles.headline import Headline, choose_headline, find_candidates
@@ -142,6 +141,8 @@ def _article(outline: Outline, headline: Headline | None, title: str, text: list
 
 
 def _read_embedded(outline: Outline, shown: Article) -> Article | None:
+    from opinion.extraction.articles.embedded import find_embedded  # Few pages need its patterns compiled.
+
     embedded = find_embedded(outline, shown.body[:6] if shown.body.count("\n") or len(shown.body) > 25 else "")
     if embedded is None or embedded.size < len(shown.body.encode()) / 2:
         return None

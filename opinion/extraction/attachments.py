@@ -11,7 +11,6 @@ from opinion.extraction.anchors import anchor_text
 from opinion.extraction.markup import Element, bare_text, names_of
 from opinion.extraction.page import Page, once_per_page
 from opinion.extraction.resolving import resolver_of
-from opinion.extraction.script_lists import shown_tree
 from opinion.model import Link, OpinionError
 
 MAX_ATTACHMENTS = 10
@@ -37,6 +36,8 @@ def attachment_links(page: Page) -> list[Link]:
     """The page's own files, each with its name. Those that list failures come first."""
     if not _FILE_SUFFIX.search(page.text):
         return []
+    from opinion.extraction.script_lists import shown_tree
+
     resolver = resolver_of(page)
     links: dict[str, Link] = {}
     for element in shown_tree(page).iter("a", "iframe", "embed"):

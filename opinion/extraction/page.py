@@ -41,12 +41,19 @@ def once_per_page(work: Callable[[Page], _Value]) -> Callable[[Page], _Value]:
     return remembered
 
 
+def decode(body: bytes, url: str, encoding: str | None) -> tuple[str, str]:
+    """The codec that a browser would choose, and the text."""
+    if body[-5:].lower() == b"<meta":  # A reply may be cut anywhere, and w3lib 2.6 crashes at this ending.
+        body += b" "
+    return html_to_unicode(f"text/html; charset={encoding}" if encoding else None, body, url=url)
+
+
 def parse_page(html: bytes, url: str, encoding: str | None, fetched: datetime) -> Page:
     """`encoding` is the charset of the HTTP header, if it has one. Any bytes give a page."""
     may_have_too_many = len(html) > MOST_TAGS * len("<a>")
     if len(html) > LARGEST_PAGE or (may_have_too_many and html.count(b"<") > MOST_TAGS):
         return Page(url, "", "utf-8", parse_html(""), fetched, too_large=True)
-    codec, text = html_to_unicode(f"text/html; charset={encoding}" if encoding else None, html, url=url)
+    codec, text = decode(html, url, encoding)
     is_utf8 = codec == "utf-8" and "\ufffd" not in text
     return Page(url, text, codec, parse_utf8(html.removeprefix(BOM_UTF8)) if is_utf8 else parse_html(text), fetched)
 

@@ -76,6 +76,11 @@ def test_a_page_cut_short_keeps_what_arrived():
     assert article.body.splitlines()[:4] == TEXT[:4]
 
 
+def test_a_page_may_be_cut_anywhere_in_its_head():
+    html = b'<p>kept</p><!-- a --><META http-equiv="Content-Type" content="text/html; charset=gbk">'
+    assert all(shown(html[:end]).startswith("kept") for end in range(7, len(html)))
+
+
 def test_text_after_the_end_tag_is_kept():
     assert shown(b"<html><body><p>one</p></BODY></html ><p>two</p>") == "onetwo"
 

@@ -3,7 +3,6 @@
 import re
 
 from opinion.extraction.articles.outline import Outline
-from opinion.extraction.paging import find_pager
 from opinion.extraction.resolving import resolver_of
 from opinion.model import Document, Reply
 from opinion.urls import canonical
@@ -31,6 +30,8 @@ def next_part(outline: Outline, text_end: int) -> str | None:
         around = page.root
     else:
         return None
+    from opinion.extraction.paging import find_pager  # Few articles need its patterns compiled.
+
     following = find_pager(around, resolver_of(page)).next_page
     return following if following and _continues(canonical(page.url), canonical(following)) else None
 

@@ -12,7 +12,7 @@ from opinion.model import Reason
 
 _THING = "(?:[页頁]面|[网網][页頁]|文章|[内內]容|稿件|新[闻聞]|信息|资讯|帖子|主题|链接|资源|文件|视频|[本该此]文|地址)"
 _LOG_IN = "登[录錄陆入]"
-_PHRASES = {
+_PHRASES = {  # Compiled at first use, since only a page with little text is searched for them.
     Reason.BLOCKED: (
         r"(?:安全|人机|滑动|滑块|访问)[验驗][证證]|完成(?:下方|以下|身份)?验证|拖动.{0,6}滑块|环境异常|不是机器人|是真人"
         r"|[输輸]入(?:下[图方]中?的?|图中的?)?[验驗][证證][码碼]|异常的?(?:流量|访问|请求)|(?:拒绝|禁止)访问"
@@ -42,7 +42,6 @@ _PHRASES = {
         r"|must (?:be )?(?:logged|signed|log|sign) in to (?!post|comment|reply)"
     ),
 }
-_PATTERNS = {reason: re.compile(phrases) for reason, phrases in _PHRASES.items()}
 _TO_THE_READER = re.compile(
     r"您|你(?:访问|要|所)|\byour?\b|本文|[该此](?:文|稿|内容|页面)|^\W*(?:很?抱歉|[对對]不起|哎呀|提示|[请請该該此]|当前|指定"
     r"|内容|文章|稿件|信息|页面|登[录錄]|订阅|sorry|oops|this |the (?:page|requested)|please|sign|log|subscribe)"
@@ -97,9 +96,9 @@ def shows_loading_note(lines: list[Line]) -> bool:
 def _named_problem(title: str) -> tuple[Reason | None, int]:
     """The problem that a title names, and how many bytes of other words it has."""
     name = QUOTED.sub("a quotation and so a story", _TITLE_SUFFIX.split(title.lower())[0])
-    for reason, pattern in _PATTERNS.items():
-        if pattern.search(name):
-            return reason, len(_FILLER.sub("", pattern.sub("", name)).encode())
+    for reason, phrases in _PHRASES.items():
+        if re.search(phrases, name):
+            return reason, len(_FILLER.sub("", re.sub(phrases, "", name)).encode())
     return None, 0
 
 
@@ -107,7 +106,7 @@ def _stated_problem(lines: list[Line]) -> Reason | None:
     for line in lines:
         said = QUOTED.sub("", line.text).lower()
         if len(said) > 5 and _TO_THE_READER.search(said):
-            for reason, pattern in _PATTERNS.items():
-                if pattern.search(said) and not (reason is not Reason.NOT_FOUND and _COMMENTING.search(said)):
+            for reason, phrases in _PHRASES.items():
+                if re.search(phrases, said) and not (reason is not Reason.NOT_FOUND and _COMMENTING.search(said)):
                     return reason
     return None

@@ -35,9 +35,10 @@ _REACH = 40
 
 
 def is_forum(outline: Outline) -> bool:
-    software = " ".join(outline.metadata.all("generator", "ld:@type"))
-    if any(name in outline.page.text for name in _FORUM_TYPES):
+    text = outline.page.text
+    if "schema.org/" in text and any(name in text for name in _FORUM_TYPES):
         return True
+    software = " ".join(outline.metadata.all("generator", "ld:@type"))
     return bool(_FORUM_ADDRESS.search(outline.page.url) or _FORUM_SOFTWARE.search(software))
 
 
