@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import TypeVar
 
 from opinion.files import LONGEST_LINE, read_lines, read_start, reading
 from opinion.headings import Columns, Headings
@@ -13,7 +14,10 @@ from opinion.model import OpinionError
 
 Line = tuple[int, list[str]]  # A row's number and its cells.
 Row = tuple[int, dict[str, str]]
+Cells = TypeVar("Cells")
 
+MOST_ROWS = 200_000  # Of a list that is held in memory.
+_MOST_CELLS = 16_384  # Of a row, as in Excel.
 _HEAD = 30  # The header lies within this many rows that hold anything.
 _SEPARATORS = ",\t;|，"
 _NOT_A_ROW = re.compile(r"```|sep=.?$")  # The fence of pasted text, and Excel's note of the separator.
@@ -77,6 +81,13 @@ def read_bare_rows(path: Path, columns: Columns) -> Iterator[Line]:
             f'Put the heading "{next(iter(columns))}" above that column on each sheet that is to be read.'
         )
     return chain.from_iterable(rows for _, rows in sheets)
+
+
+def limited(rows: Iterable[tuple[int, Cells]], path: Path) -> Iterator[tuple[int, Cells]]:
+    for count, row in enumerate(rows):
+        if count == MOST_ROWS:
+            raise OpinionError(f"{path} has over {MOST_ROWS:,} rows, the limit for such a list. Split it.")
+        yield row
 
 
 def _named(cells: list[str], places: dict[str, int], columns: Columns) -> dict[str, str]:
@@ -156,6 +167,10 @@ def _text_rows(path: Path, separator: str) -> Iterator[Line]:
     number = 1
     try:
         for cells in reader:
+            if len(cells) > _MOST_CELLS:
+                raise OpinionError(
+                    f"{path}, line {number} has over {_MOST_CELLS:,} cells. Put one record on each line."
+                )
             yield number, [cell.strip().strip("\0") for cell in cells]  # Fixed-width exports pad with NUL.
             number = reader.line_num + 1
     except csv.Error as error:

@@ -14,6 +14,7 @@ from w3lib.html import get_meta_refresh
 
 from opinion.addresses import ROBOTS_NAME, USER_AGENT, AddressRule, endpoint
 from opinion.config import Config
+from opinion.http_rules import robots_text
 from opinion.model import Reason
 from opinion.sources.protocol import Fetch, Fetched, FetchFailed, Found, Result, Steps
 from opinion.urls import host_of, web_url
@@ -91,9 +92,9 @@ class Client:
         origin = URL(url).origin
         if origin not in self._robots:
             reply = self.send(Fetch(f"{origin}/robots.txt", ignore_robots=True))
-            if reply.status >= 500 or reply.status == 429:
+            if (rules := robots_text(reply.status, reply.body)) is None:
                 raise FetchFailed(Reason.HTTP_ERROR, f"robots.txt of {host_of(url)} answered HTTP {reply.status}")
-            self._robots[origin] = Protego.parse(reply.text() if reply.status == 200 else "")
+            self._robots[origin] = Protego.parse(rules)
         return self._robots[origin]
 
     def _check_address(self, url: str, address: str | None = None) -> None:

@@ -12,7 +12,7 @@ from opinion.files import read_lines, read_start, read_text, refuse_larger
 from opinion.headings import Headings
 from opinion.model import OpinionError
 from opinion.sources.replies import mended_xml
-from opinion.tabular import Row, is_workbook, read_table
+from opinion.tabular import Row, is_workbook, limited, read_table
 from opinion.topics.files import LARGEST_FILE
 from opinion.topics.source import MOST_SOURCES, Source
 from opinion.urls import canonical
@@ -51,7 +51,7 @@ def read_sources(path: Path) -> list[Source]:
     refuse_larger(path, LARGEST_FILE)
     sources: dict[str, Source] = {}
     names = set()
-    for line, cells in _entries(path):
+    for line, cells in limited(_entries(path), path):
         given = {name: cell for name, cell in cells.items() if cell}
         try:
             source = declare(**given)

@@ -7,13 +7,13 @@ from typing import Any
 
 import orjson
 
+from opinion.http_rules import LONGEST_PAUSE, asked_pause
 from opinion.model import Reason
 from opinion.sources.protocol import Fetched, FetchFailed
 from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.text.dates import parse_date
 from opinion.urls import host_of
 
-LONGEST_WAIT = timedelta(days=1)
 _CALL = re.compile(r"(?:\s|/\*\*/|try\s*\{)*+(?:(?:var|let|const)\s+)?[\w$.]++\s*[(=]\s*(?=[\[{])")
 _BARE_AMPERSAND = re.compile(rb"&(?!#?\w++;|\0)")  # In UTF-16 a NUL follows.
 _LONG_REFERENCES = re.compile(rb"(?:&#(?:\d{5,}|[xX][\da-fA-F]{4,});)+")
@@ -25,7 +25,7 @@ def check_status(reply: Fetched, now: datetime) -> None:
     if 200 <= reply.status < 300:
         return
     answer = f"{host_of(reply.url)} answered HTTP {reply.status}"
-    retry_at = retry_time(reply, now)
+    retry_at = _retry_time(reply, now)
     if reply.status == 429 or (reply.status == 503 and retry_at):
         raise SourceFailed(Trouble.THROTTLED, f"{answer}: too many requests", retry_at)
     if reply.status == 401:
@@ -35,12 +35,11 @@ def check_status(reply: Fetched, now: datetime) -> None:
     raise SourceFailed(Trouble.ERROR, answer)
 
 
-def retry_time(reply: Fetched, now: datetime) -> datetime | None:
-    asked = reply.headers.get("retry-after", "").strip()
-    if asked.isdecimal():
-        return now + timedelta(seconds=min(float(asked), LONGEST_WAIT.total_seconds()))
-    until = parse_date(asked or reply.headers.get("x-rate-limit-reset", ""), now)
-    return min(until, now + LONGEST_WAIT) if until else None
+def _retry_time(reply: Fetched, now: datetime) -> datetime | None:
+    pause = asked_pause(reply.headers.get("retry-after", ""), reply.headers.get("date", ""), now)
+    if not pause and (reset := parse_date(reply.headers.get("x-rate-limit-reset", ""), now)):  # As X says it.
+        pause = min((reset - now).total_seconds(), LONGEST_PAUSE)
+    return now + timedelta(seconds=pause) if pause else None
 
 
 def explain_failure(failure: FetchFailed) -> SourceFailed:

@@ -11,13 +11,14 @@ from owlready2 import OwlReadyOntologyParsingError, World
 from rdflib import OWL, RDF, RDFS, SKOS, XSD, Graph, Literal, Namespace, URIRef
 
 from opinion.topics.errors import TopicError
-from opinion.topics.ontology import Term
+from opinion.topics.ontology import MAX_TERMS, Term
 
 ANNOTATIONS = Namespace("urn:opinion:annotations#")
 _TYPES = {"class": OWL.Class, "individual": OWL.NamedIndividual, "property": OWL.ObjectProperty}
 _RESAVE = "In Protégé, use File > Save as and choose RDF/XML, OWL/XML or Turtle"
 _OTHER_SYNTAX = re.compile(r"^\s*(?:Prefix|Ontology)[(:]|^format-version:", re.MULTILINE)
 _XML = re.compile(r"<(?:[?!]|[\w:]+\s)")
+_DESCRIPTION = re.compile(r"rdf:about=|<Declaration>| \.$", re.MULTILINE)  # In RDF/XML, OWL/XML and Turtle.
 _DECLARATION = re.compile(r"^<\?xml[^>]*\?>")
 
 
@@ -35,6 +36,8 @@ def parsed(text: str, place: str) -> Iterator[Any]:
         raise TopicError(f"{place}: functional, Manchester and OBO syntax cannot be read. {_RESAVE}.")
     if _XML.match(text) and not re.search(r"<(?:\w+:)?(?:RDF|Ontology)\b", text):
         raise TopicError(f"{place}: this is not valid OWL (it is XML or HTML with no ontology in it). {_RESAVE}.")
+    if len(_DESCRIPTION.findall(text)) > 3 * MAX_TERMS:  # Parsing them all only to count them could take a minute.
+        raise TopicError(f"{place}: it describes far too many things. Keep a topic to {MAX_TERMS:,} terms.")
     world = World()
     try:
         ontology = world.get_ontology("urn:opinion:topic#")

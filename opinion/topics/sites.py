@@ -47,11 +47,11 @@ def parse_weight(text: object, lowest: float = 0) -> float | None:
 
 
 def read_site_weights(path: Path) -> dict[str, float]:
-    from opinion.tabular import read_table
+    from opinion.tabular import limited, read_table
 
     refuse_larger(path, LARGEST_FILE)
     sites: dict[str, float] = {}
-    for line, row in read_table(path, _COLUMNS, required=("host", "weight"), headerless=True):
+    for line, row in limited(read_table(path, _COLUMNS, required=("host", "weight"), headerless=True), path):
         if not row["weight"] and (pair := _PAIR.fullmatch(row["host"][:300])):
             row["host"], row["weight"] = pair.groups()
         is_title = not (sites or re.search(r"\w\.\w", row["host"], re.ASCII) or re.search(r"\d", row["weight"]))

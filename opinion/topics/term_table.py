@@ -7,7 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from opinion.files import refuse_larger
-from opinion.tabular import NoHeader, Row, read_bare_rows, read_table
+from opinion.tabular import NoHeader, Row, limited, read_bare_rows, read_table
 from opinion.topics.definition import split_words
 from opinion.topics.errors import TopicError
 from opinion.topics.files import LARGEST_FILE
@@ -33,7 +33,7 @@ def read_term_table(path: Path) -> list[Term]:
     classes: dict[str, Term] = {}
     terms: dict[str, Term] = {}
     refuse_larger(path, LARGEST_FILE)
-    for line, row in _rows(path):
+    for line, row in limited(_rows(path), path):
         if not row["term"] or _COMMENT.match(row["term"]):
             continue
         row = {column: _ODD_SPACE.sub("\n", cell) for column, cell in row.items()}
@@ -70,7 +70,7 @@ def _add_terms(row: dict[str, str], parent: str | None, terms: dict[str, Term]) 
     if weight is None:
         raise ValueError(f'"{row["weight"]}" is not a weight. Use a number from -1 to 1, such as 0.8')
     english, synonyms = row["english"], split_words(re.sub("[|｜/]", "、", row["synonyms"]))
-    for name in split_words(re.sub("[|｜]", "、", row["term"])):
+    for name in split_words(re.sub("[|｜]", "、", row["term"]))[: MAX_TERMS + 1]:
         earlier = terms.get(name, Term(name, (name,), weight, english=english, parent=parent))
         if row["weight"] and earlier.weight != weight:
             raise ValueError(f"{name} already has the weight {earlier.weight}. Keep one of the two")
@@ -88,7 +88,7 @@ def _rows(path: Path) -> Iterator[Row]:
 
 def _rows_with_no_header(path: Path) -> Iterator[Row]:
     """A list of terms, down the page or along one row; or the usual columns, if a weight shows that they are."""
-    rows = [row for row in read_bare_rows(path, _COLUMNS) if not _COMMENT.match(row[1][0])]
+    rows = [row for row in limited(read_bare_rows(path, _COLUMNS), path) if not _COMMENT.match(row[1][0])]
     has_weights = any(parse_weight(cell, lowest=-1) is not None for _, cells in rows for cell in cells[1:4])
     if len(rows) == 1 and not has_weights:
         rows = [(line, [cell]) for line, cells in rows for cell in cells]

@@ -8,7 +8,7 @@ import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from opinion import files, workbooks
+from opinion import files, tabular, workbooks
 from opinion.files import read_text
 from opinion.model import OpinionError
 from opinion.tabular import read_table
@@ -186,3 +186,12 @@ def test_a_gzipped_file_counts_as_unpacked(tmp_path):
     (path := tmp_path / "table.csv.gz").write_bytes(gzip.compress(b"a" * 1_000_001))
     with pytest.raises(OpinionError, match="larger than 1 MB"):
         files.refuse_larger(path, 1_000_000)
+
+
+def test_too_many_rows_or_cells(read, monkeypatch):
+    with pytest.raises(OpinionError, match="line 2 has over 16,384 cells"):
+        read("term\n" + "a," * 20_000)
+    monkeypatch.setattr(tabular, "MOST_ROWS", 2)
+    assert len(list(tabular.limited(enumerate("ab"), "list"))) == 2
+    with pytest.raises(OpinionError, match="over 2 rows"):
+        list(tabular.limited(enumerate("abc"), "list"))

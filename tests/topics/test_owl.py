@@ -148,3 +148,8 @@ def test_a_subclass_that_shares_its_parents_label_and_a_weight_as_a_double():
     <urn:a> rdfs:subClassOf <urn:b>; rdfs:label "电池"; <urn:weight> 5e-1 .
     <urn:b> a rdfs:Class; rdfs:label "电池"; <urn:weight> "0,5" ."""
     assert [(term.name, term.parent, term.weight) for term in read_terms(turtle, "ev.ttl")] == [("电池", None, 0.5)]
+
+
+def test_far_too_many_terms_are_refused_before_parsing():
+    with pytest.raises(TopicError, match="far too many things"):
+        read_terms("<urn:a> a <urn:b> .\n" * 150_001, "ev.ttl")
