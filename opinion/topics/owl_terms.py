@@ -91,13 +91,16 @@ def _lineage(iri: str, entities: dict[str, _Entity]) -> list[str]:
 
 def _labels(iri: str, entity: _Entity) -> list[str]:
     """The name first. With no label, the IRI's last part serves: SeaLevel and sea_level give "sea level"."""
-    names = [str(label).strip() for note in _NAMES for label in entity.notes[note] if label.strip()]
+    names = _texts(entity, _NAMES)
     if not names or not _local_name(iri).isascii():
         local = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|_", " ", _local_name(iri)).strip()
         names += [local] if all(name.isascii() for name in names) else []
     names = [name for name in names if name] or [iri]
-    synonyms = [str(label).strip() for note in _SYNONYMS for label in entity.notes[note] if label.strip()]
-    return list(dict.fromkeys(sorted(names, key=str.isascii) + synonyms))
+    return list(dict.fromkeys(sorted(names, key=str.isascii) + _texts(entity, _SYNONYMS)))
+
+
+def _texts(entity: _Entity, notes: tuple[str, ...]) -> list[str]:
+    return [" ".join(text.split()) for note in notes for text in entity.notes[note] if text.strip()]
 
 
 def _is_true(value: object) -> bool:
@@ -131,7 +134,7 @@ def _term(lineage: list[tuple[str, _Entity]], faults: list[str]) -> Term:
         labels=tuple(labels),
         weight=weight,
         kind=entity.kind,
-        english=next((str(x) for note in _NAMES for x in entity.notes[note] if x.isascii()), ""),
+        english=next(filter(str.isascii, _texts(entity, _NAMES)), ""),
         parent=next((name for name in above if name != labels[0]), None),
         role=role if role in ROLES and weight >= 0 else None,
         serious=bool(serious and _is_true(serious[1])),

@@ -1,9 +1,10 @@
 """A term table, as kept in a spreadsheet: a term a row, with its class, synonyms and weight."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
 from opinion.files import refuse_larger
@@ -26,6 +27,8 @@ _COLUMNS = {
 }
 _COMMENT = re.compile(r"#(?!\S+#)")  # But #话题# is a hashtag.
 _ODD_SPACE = re.compile("[\v\f\x1c-\x1f]")  # Such as a line break pasted from Word.
+
+logger = logging.getLogger(__name__)
 
 
 def read_term_table(path: Path) -> list[Term]:
@@ -92,6 +95,11 @@ def _rows_with_no_header(path: Path) -> Iterator[Row]:
     has_weights = any(parse_weight(cell, lowest=-1) is not None for _, cells in rows for cell in cells[1:4])
     if len(rows) == 1 and not has_weights:
         rows = [(line, [cell]) for line, cells in rows for cell in cells]
+    gaps = [place for place, (above, below) in enumerate(pairwise(rows)) if below[0] > above[0] + 1]
+    if len(gaps) == 1 and gaps[0] < 3:
+        logger.warning(
+            '%s: "%s" is read as a term. If it is a title, put the heading "term" below it.', path, rows[0][1][0]
+        )
     for line, cells in rows:
         if any(cells[1:]) and (not has_weights or cells[0].isdecimal()):
             raise TopicError(

@@ -218,3 +218,10 @@ def test_too_many_entries_or_digits(topic_of):
         topic_of(f"watchlist = '{'、'.join(map(str, range(5001)))}'")
     with pytest.raises(TopicError, match="too many digits"):
         topic_of("alpha = " + "1" * 5000)
+
+
+def test_what_may_be_the_title_of_a_bare_list_is_pointed_out(write, caplog):
+    read_term_table(write("terms.txt", "自燃\n起火"))
+    assert not caplog.text
+    read_term_table(write("terms.txt", "五月词表\n\n自燃\n起火"))
+    assert '"五月词表" is read as a term' in caplog.text
