@@ -24,6 +24,7 @@ from opinion.frontier.base import (
     State,
 )
 from opinion.model import OpinionError, Outage
+from opinion.store.sqlite_pool import connect
 
 _HOST_MEMORY = 2 * 86400
 
@@ -33,23 +34,10 @@ class SqliteFrontier(Frontier):
         self.location = str(path)
         self._lock = threading.Lock()
         with self._reaching():
-            self._db = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
+            self._db = connect(path, "PRAGMA synchronous = NORMAL", patience=10)
             self._sql = self._db.execute
-            self._sql("PRAGMA synchronous = NORMAL")
             if not self._value("PRAGMA user_version"):
-                self._create()
-
-    def _create(self) -> None:
-        # Of processes that switch a new file to WAL together, all but one fail at once, whatever the timeout.
-        for attempts_left in reversed(range(100)):
-            try:
-                self._sql("PRAGMA journal_mode = WAL")
-                break
-            except sqlite3.OperationalError:
-                if not attempts_left:
-                    raise
-                time.sleep(0.05)
-        self._db.executescript(files("opinion.frontier").joinpath("frontier.sql").read_text("utf-8"))
+                self._db.executescript(files("opinion.frontier").joinpath("frontier.sql").read_text("utf-8"))
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:

@@ -23,6 +23,23 @@ _REMEDIES = {
 }
 
 
+def connect(path: Path, settings: str, patience: float) -> sqlite3.Connection:
+    """A connection with a write-ahead log and these pragmas. It waits `patience` seconds for another's write."""
+    db = sqlite3.connect(path, timeout=patience, isolation_level=None, check_same_thread=False)
+    deadline = time.monotonic() + patience
+    while True:  # SQLite does not wait when two processes switch a new file to WAL at once.
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            db.executescript(settings)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                db.close()
+                raise
+            time.sleep(0.02)
+        else:
+            return db
+
+
 class Pool:
     """A call borrows a connection of its own, so a half-read result never blocks its reader's writes."""
 
@@ -37,7 +54,7 @@ class Pool:
             try:
                 db = self._idle.pop()
             except IndexError:
-                db = self._connect()
+                db = connect(self._path, _SETTINGS, PATIENCE)
             try:
                 yield db
             finally:
@@ -67,18 +84,3 @@ class Pool:
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
-
-    def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(self._path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
-        deadline = time.monotonic() + PATIENCE
-        while True:  # SQLite does not wait when two processes switch a new file to WAL at once.
-            try:
-                db.execute("PRAGMA journal_mode = WAL")
-                db.executescript(_SETTINGS)
-            except sqlite3.DatabaseError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    db.close()
-                    raise
-                time.sleep(0.02)
-            else:
-                return db
