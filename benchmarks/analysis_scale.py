@@ -19,11 +19,12 @@ from opinion.analysis.alerts import alerts_since
 from opinion.analysis.days import daily_counts
 from opinion.analysis.events import top_events
 from opinion.analysis.study import study
-from opinion.analysis.times import DAY, moment
+from opinion.analysis.times import DAY
 from opinion.analysis.update import analyse
 from opinion.config import load_config
 from opinion.ingest import ingest
 from opinion.store import open_store
+from opinion.store.base import moment
 from opinion.store.schema.analysis import EVENTS
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.topics import current_topic

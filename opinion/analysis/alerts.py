@@ -6,8 +6,7 @@ from datetime import datetime
 from itertools import islice
 
 from opinion.analysis.events import current_rows
-from opinion.analysis.times import moment
-from opinion.store.base import Range, Row, Store, batched
+from opinion.store.base import Range, Row, Store, batched, moment
 from opinion.store.schema.analysis import ALERTS
 
 

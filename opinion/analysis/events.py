@@ -6,8 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from opinion.analysis.ranks import Rank, event_rank
-from opinion.analysis.times import moment
-from opinion.store.base import In, Range, Row, Store, Where
+from opinion.store.base import In, Range, Row, Store, Where, moment
 from opinion.store.schema.analysis import EVENTS
 from opinion.store.schema.documents import DOCUMENTS
 

@@ -15,9 +15,9 @@ from opinion.analysis.journal import Journal, Work
 from opinion.analysis.ledger import COUNTS, TOTALLED, Ledger
 from opinion.analysis.profiles import Profile, combined
 from opinion.analysis.ranks import story_order
-from opinion.analysis.times import DAY, moment
+from opinion.analysis.times import DAY
 from opinion.analysis.warning import raise_alerts
-from opinion.store.base import In, Row
+from opinion.store.base import In, Row, moment
 from opinion.store.schema.documents import DOCUMENTS
 
 _EPOCH_DAY = date(1970, 1, 1).toordinal()

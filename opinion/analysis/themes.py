@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from opinion.analysis.events import Mention, mention
-from opinion.analysis.times import moment
-from opinion.store.base import Range, Row, Store
+from opinion.store.base import Range, Row, Store, moment
 from opinion.store.schema.analysis import ANALYSIS_NOTES, THEMES
 
 

@@ -1,17 +1,9 @@
 """Stored times, which are epoch seconds."""
 
-from datetime import datetime, timedelta
-
-from opinion.model import CHINA
-from opinion.store.base import Row
+from opinion.store.base import Row, moment
 
 HOUR = 3600
 DAY = 24 * HOUR
-_EPOCH = datetime(1970, 1, 1, 8, tzinfo=CHINA)
-
-
-def moment(seconds: float) -> datetime:
-    return _EPOCH + timedelta(seconds=seconds)  # `fromtimestamp` refuses dates before 1970 on Windows.
 
 
 def day_of(seconds: float) -> str:

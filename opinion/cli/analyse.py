@@ -32,11 +32,11 @@ def analyse(
         study(store, followed, now, config, force=done.documents > 0)
         archived: Where = {"topic": followed.name, "pending": True, "time": Range(high=update.horizon(now))}
         left = store.count(DOCUMENTS, archived)
-    print(f"Analysed {done.documents:,} documents: {done.events:,} events new or changed, {done.alerts:,} alerts.")
+    print(f"Documents analysed: {done.documents:,}. Events new or changed: {done.events:,}. Alerts: {done.alerts:,}.")
     if done.more:
         print("Another process is analysing this topic, and will do the rest.")
     elif left:
-        print(f"{left:,} documents are over a year old. To analyse them too, add --all.")
+        print(f"Left out as over a year old: {left:,}. To analyse those too, add --all.")
     if done.events:
         print(f"To see them: opinion events --topic {followed.name}{' --all' if everything else ''}")
 

@@ -31,7 +31,8 @@ def demo(
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the temporary home is removed.
     with TemporaryDirectory(prefix="opinion-demo-", ignore_cleanup_errors=True) as home, DemoWeb(wall_clock()) as web:
         config = run.demo_config(Path(home), web)
-        print(f"Running `scrapy crawl {run.TOPIC}` on {len(web.sites)} synthetic sites on this machine.", flush=True)
+        print(f"Running `scrapy crawl {run.TOPIC}` on {len(web.sites)} synthetic sites on this machine.")
+        print("One site and one page are broken on purpose.", flush=True)
         run.crawl(config, web)
         with closing(open_store(config)) as store:
             run.analyse_crawl(store, config, wall_clock())

@@ -11,13 +11,12 @@ import typer
 from opinion.analysis.alerts import alerts_since
 from opinion.analysis.events import Event, event_stories, get_event, top_events
 from opinion.analysis.themes import latest_themes, new_words
-from opinion.analysis.times import moment
 from opinion.cli.options import Since, TopicName, Until, period, stored_topic
 from opinion.cli.terminal import printable
 from opinion.config import load_config
 from opinion.model import CHINA, OpinionError, wall_clock
 from opinion.store import open_store
-from opinion.store.base import Store
+from opinion.store.base import Store, moment
 
 if TYPE_CHECKING:
     from opinion.topics.topic import Topic
@@ -53,12 +52,16 @@ def events(
     start, end = period(since, until, now)
     end = end or now
     start = start or (_BEGINNING if everything else end - _WEEK)
-    if place:
-        from opinion.analysis.places import full_place_name
-
-        place = full_place_name(place) or place
     with open_store(config) as store:
         name = stored_topic(store, topic, config)
+        if section or place or watched:
+            from opinion.analysis.filters import regions_named, sections_named, watched_named
+            from opinion.store.topics import current_topic
+
+            topics = [current_topic(store, name, config)]
+            place = place and regions_named([place])[0]
+            section = section and sections_named([section], topics)[0]
+            watched = watched and watched_named([watched], topics)[0]
         found = top_events(
             store, name, start, end, limit=limit, section=section, place=place, watched=watched, dismissed=dismissed
         )

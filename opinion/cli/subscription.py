@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 import typer
 
-from opinion.analysis.times import moment
 from opinion.config import load_config
 from opinion.delivery import subscribers
 from opinion.delivery.dispatch import deliver, send_test
@@ -13,6 +12,7 @@ from opinion.delivery.subscription import CHANNELS, Subscription, parse_subscrip
 from opinion.delivery.timetable import local_time
 from opinion.model import wall_clock
 from opinion.store import open_store
+from opinion.store.base import moment
 
 app = typer.Typer(help="Manage who is sent what.", no_args_is_help=True)
 

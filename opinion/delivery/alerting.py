@@ -6,7 +6,7 @@ from datetime import datetime
 
 from opinion.analysis.alerts import Alert, alerts_since
 from opinion.analysis.labels import SEVERITIES, label
-from opinion.analysis.times import HOUR, moment
+from opinion.analysis.times import HOUR
 from opinion.config import Config
 from opinion.delivery.entries import facts, headline
 from opinion.delivery.links import page_url, source_url
@@ -15,7 +15,7 @@ from opinion.delivery.outbox import enqueue, on_its_way, received
 from opinion.delivery.subscription import Subscription
 from opinion.delivery.timetable import local_time
 from opinion.delivery.wording import say
-from opinion.store.base import Store
+from opinion.store.base import Store, moment
 
 _OVERLAP = HOUR  # An alert is stored some time after the time that it shows.
 _SERIOUS = SEVERITIES[-1]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from opinion.analysis.events import Event, get_events
-from opinion.analysis.times import moment
 from opinion.config import Config
 from opinion.delivery.backlog import WEIGHED, Backlog, read_backlog
 from opinion.delivery.entries import (
@@ -23,7 +22,7 @@ from opinion.delivery.subscribers import topic_titles
 from opinion.delivery.subscription import Subscription
 from opinion.delivery.timetable import local_time
 from opinion.delivery.wording import listing, say, sentences
-from opinion.store.base import Row, Store
+from opinion.store.base import Row, Store, moment
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.topics import current_topic
 from opinion.topics.topic import Topic

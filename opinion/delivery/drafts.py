@@ -6,10 +6,9 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 
 from opinion.analysis.events import get_event, get_events, largest_events, top_events
-from opinion.analysis.times import moment
 from opinion.delivery.entries import headline
 from opinion.model import CHINA, OpinionError
-from opinion.store.base import Row, Store
+from opinion.store.base import Row, Store, moment
 from opinion.store.schema.delivery import DRAFTS
 from opinion.store.schema.documents import DOCUMENTS
 

@@ -2,14 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from opinion.analysis.times import moment
 from opinion.config import Config
 from opinion.delivery.links import source_url
 from opinion.delivery.message import Entry, one_line, opening
 from opinion.delivery.timetable import local_time
 from opinion.delivery.wording import say
 from opinion.sources.health import source_health
-from opinion.store.base import Row, Store
+from opinion.store.base import Row, Store, moment
 from opinion.topics.topic import Topic
 from opinion.urls import canonical, web_url
 

@@ -1,11 +1,11 @@
 """Subscribing, confirming, changing and leaving."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
-from opinion.analysis.places import full_place_name
+from opinion.analysis.filters import regions_named, sections_named, watched_named
 from opinion.config import Config
 from opinion.delivery.entries import topic_title
 from opinion.delivery.links import page_url
@@ -19,7 +19,6 @@ from opinion.model import OpinionError
 from opinion.store.base import Row, Store, Where
 from opinion.store.schema.delivery import SUBSCRIPTIONS
 from opinion.store.topics import current_topic
-from opinion.text.normalise import normalise
 
 _CONFIRM_WITHIN = timedelta(days=7)
 _MOST_UNCONFIRMED = 5
@@ -150,27 +149,11 @@ def _confirmation(store: Store, config: Config, subscription: Subscription) -> M
 
 
 def _resolved(store: Store, config: Config, subscription: Subscription) -> Subscription:
-    """Spell each filter as the analysis does. One that could never match would mean silence, so it is refused."""
     topics = [current_topic(store, name, config) for name in subscription.topics]
-    regions = {typed: full_place_name(typed) for typed in subscription.regions}
-    if unknown := next((typed for typed, name in regions.items() if name is None), None):
-        raise OpinionError(
-            f"{unknown!r} is not a known region. Name a province, city or county, such as 浙江 or 杭州市."
-        )
-    sections = {label: term.name for topic in topics for term in topic.sections for label in (term.name, term.english)}
-    watched = {alias: each.name for topic in topics for each in topic.watchlist for alias in (each.name, *each.aliases)}
     spelt = {
         "topics": tuple(dict.fromkeys(topic.name for topic in topics)),
-        "regions": tuple(dict.fromkeys(regions.values())),
-        "sections": _among(subscription.sections, sections, "a section"),
-        "watchlist": _among(subscription.watchlist, watched, "on the watchlist"),
+        "regions": regions_named(subscription.regions),
+        "sections": sections_named(subscription.sections, topics),
+        "watchlist": watched_named(subscription.watchlist, topics),
     }
     return subscription.model_copy(update=spelt)
-
-
-def _among(chosen: Iterable[str], known: Mapping[str, str], what: str) -> tuple[str, ...]:
-    names = {normalise(spelling): name for spelling, name in known.items() if spelling}
-    if unknown := next((typed for typed in chosen if normalise(typed) not in names), None):
-        offer = one_line(", ".join(dict.fromkeys(names.values())), 300) or "nothing yet; add it to the topic first"
-        raise OpinionError(f"{unknown!r} is not {what} of the chosen topics. There is: {offer}.")
-    return tuple(dict.fromkeys(names[normalise(typed)] for typed in chosen))

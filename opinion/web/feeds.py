@@ -4,7 +4,7 @@ import re
 
 from flask import Blueprint, Response, render_template, request, url_for
 
-from opinion.analysis.times import moment
+from opinion.store.base import moment
 from opinion.web.stories import asked, find_stories
 from opinion.web.visit import visit
 

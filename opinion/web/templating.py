@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 from flask import Flask, request
 from markupsafe import Markup, escape
 
-from opinion.analysis import labels, times
+from opinion.analysis import labels
 from opinion.model import CHINA
+from opinion.store.base import moment
 from opinion.urls import web_url
 from opinion.web.forms import typed
 from opinion.web.guards import feed_key, form_token
@@ -74,13 +75,13 @@ def number(value: int) -> str:
     return f"{value:,}"
 
 
-def stamp(moment: datetime | float | str) -> str:
-    return _moment(moment).strftime("%Y-%m-%d %H:%M").removesuffix(" 00:00")  # Many sites print only the day.
+def stamp(given: datetime | float | str) -> str:
+    return _moment(given).strftime("%Y-%m-%d %H:%M").removesuffix(" 00:00")  # Many sites print only the day.
 
 
-def when(moment: datetime | float | str) -> Markup:
+def when(given: datetime | float | str) -> Markup:
     """Near times are told by their distance from now, others by their date."""
-    exact = _moment(moment)
+    exact = _moment(given)
     minutes = round((visit.now - exact).total_seconds() / 60)
     if abs(minutes) >= 24 * 60:
         text = exact.strftime("%m-%d %H:%M" if exact.year == visit.now.year else "%Y-%m-%d").removesuffix(" 00:00")
@@ -94,8 +95,8 @@ def when(moment: datetime | float | str) -> Markup:
     )
 
 
-def _moment(moment: datetime | float | str) -> datetime:
+def _moment(given: datetime | float | str) -> datetime:
     """Rows hold times as epoch seconds or ISO text."""
-    if isinstance(moment, str):
-        moment = datetime.fromisoformat(moment)
-    return moment.astimezone(CHINA) if isinstance(moment, datetime) else times.moment(moment)
+    if isinstance(given, str):
+        given = datetime.fromisoformat(given)
+    return given.astimezone(CHINA) if isinstance(given, datetime) else moment(given)

@@ -17,7 +17,7 @@ def test_an_analysts_round_on_the_command_line(opinion, desk):
     desk.save()
 
     assert "add --all" in opinion("analyse", *TOPIC).stdout
-    assert "Analysed 1 documents" in opinion("analyse", *TOPIC, "--all").stdout
+    assert "Documents analysed: 1." in opinion("analyse", *TOPIC, "--all").stdout
     listing = opinion("events", *TOPIC, "--all").stdout
     assert (HONEY[0][0] in listing, "\x1b" in listing) == (True, False)
     as_json = opinion("events", *TOPIC, "--place", "杭州", "--json", env=os.environ | {"PYTHONIOENCODING": "gbk"})
@@ -31,6 +31,7 @@ def test_an_analysts_round_on_the_command_line(opinion, desk):
     opinion("events", "merge", event["id"], new)
     opinion("events", "dismiss", new)
     assert (desk.event("a").documents, desk.event("a").dismissed) == (2, True)
+    assert "not a section" in opinion("events", *TOPIC, "--section", "体育", check=False).stderr
     assert "no event nope" in opinion("events", "show", "nope", check=False).stderr
 
 
