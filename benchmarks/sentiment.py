@@ -62,7 +62,7 @@ def on_news():
         "SnowNLP": lambda row: snow(f"{row['title']}。{row['body'][:200]}"),
     }
     rows = []
-    for part, labelled in json.loads(NEWS_LABELS.read_text()).items():
+    for part, labelled in json.loads(NEWS_LABELS.read_text("utf-8")).items():
         pairs = [(label, news[id]) for label, ids in labelled.items() for id in ids.split()]
         truth = [label for label, _ in pairs]
         for name, method in methods.items():

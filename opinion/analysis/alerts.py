@@ -8,6 +8,7 @@ from itertools import islice
 from opinion.analysis.events import current_rows
 from opinion.store.base import Range, Row, Store, batched, moment
 from opinion.store.schema.analysis import ALERTS
+from opinion.store.schema.documents import DOCUMENTS
 
 
 @dataclass(frozen=True)
@@ -31,19 +32,25 @@ class Alert:
 
 
 def alerts_since(store: Store, topic: str, since: datetime, *, limit: int | None = None) -> list[Alert]:
-    """Newest first, but none of a dismissed event."""
+    """Newest first, but none of a dismissed event or of a document that has since been hidden."""
     rows = store.find(ALERTS, {"topic": topic, "time": Range(since.timestamp())}, order=["-time"])
     pages = batched(rows, limit or 500)
-    return list(islice((_alert(row) for page in pages for row in _of_open_events(store, page)), limit))
+    return list(islice((_alert(row) for page in pages for row in _standing(store, page)), limit))
 
 
 def event_alerts(store: Store, event_id: str) -> list[Alert]:
     return [_alert(row) for row in store.find(ALERTS, {"event": event_id}, order=["-time"])]
 
 
-def _of_open_events(store: Store, alerts: Collection[Row]) -> Iterable[Row]:
+def _standing(store: Store, alerts: Collection[Row]) -> Iterable[Row]:
     events = current_rows(store, {alert["event"] for alert in alerts})
-    return [alert for alert in alerts if events.get(alert["event"], {}).get("state") == "open"]
+    documents = store.get_many(DOCUMENTS, {alert["document"] for alert in alerts}, ["hidden"])
+    return [
+        alert
+        for alert in alerts
+        if events.get(alert["event"], {}).get("state") == "open"
+        and not documents.get(alert["document"], {}).get("hidden")
+    ]
 
 
 def _alert(row: Row) -> Alert:

@@ -24,9 +24,11 @@ class Thresholds:
     days: float = 10.0  # The gap between two stories that halves their likeness.
 
 
-_USUAL_LIKENESS, _TIGHTEST, _PRIOR_PAIRS = 0.04, 0.2, 3
+_USUAL_LIKENESS, _PRIOR_PAIRS = 0.04, 3  # A young event is taken to have this many more pairs, of the usual likeness.
+_TIGHTEST = 0.2  # Beyond this likeness among its stories, an event's bar for posts rises no further.
+_TIGHTEST_FIT = 0.3  # Likewise for the fit that a newcomer needs.
+_LIKENESS = 5  # Its row among the sums.
 _ARTICLE_CHANCE = 0.8  # Two articles share this much more by accident, in stock phrases.
-_TIGHTEST_FIT = 0.3
 _SHORT = 40  # The words at which the pull is halved.
 _UNSEEN = 20  # Stories added to every crowd, so that three posts on a quiet day are not "all the talk".
 _OTHER_PROVINCE, _OTHER_ANGLE = 0.75, 0.5  # The likeness lost between two stories that differ so.
@@ -119,7 +121,7 @@ class _Clusters:
 
     def merge(self, keep: int, drop: int) -> None:
         self.sums[:, keep] += self.sums[:, drop]
-        self.sums[5, keep] += self.products[keep, drop]
+        self.sums[_LIKENESS, keep] += self.products[keep, drop]
         for matrix in (self.products, self.clashes):
             matrix[keep] = matrix[:, keep] = matrix[keep] + matrix[drop]
         self.traits[:, keep] = self._traits(self.sums[:, keep])

@@ -116,9 +116,8 @@ class Wording:
             return ROUTINE, ""
         if self.toll[1]:
             return self.toll[1], self.toll[0]
-        is_literal = (
-            self._passages.titled or len(self._weights(*_BAD)) > 1
-        )  # In a post, 爽到爆炸 is a figure of speech.
+        # In a post, 爽到爆炸 is a figure of speech.
+        is_literal = self._passages.titled or len(self._weights(*_BAD)) > 1
         headline = self._weights("recall", "grave_harm") if is_literal else self._weights("recall")
         evidence = [word for word, weight in headline.items() if weight > 1]
         evidence += self._found.get("prosecution", ()) if self.genre == "incident" else ()

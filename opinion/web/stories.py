@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from datetime import timedelta
+from functools import partial
 from itertools import islice
 from tempfile import TemporaryFile
 from typing import Any
@@ -50,13 +51,13 @@ def search() -> ResponseReturnValue:
 @blueprint.get("/export.<any(xlsx, csv, jsonl):suffix>")
 def export(suffix: str) -> ResponseReturnValue:
     """Every matching document, reprints too. It is written whole first, so that no download is silently cut short."""
-    rows = searching.matching(visit.store, visit.topic_name, asked().get("q", ""), _filters())
+    matching = partial(searching.matching, visit.store, visit.topic_name, asked().get("q", ""), _filters())
+    if next(islice(matching(), MOST_EXPORTED, None), None):  # Reading them is far quicker than writing them.
+        refusal = _("Over {n:,} documents match. Narrow the dates, or use `opinion export`.", n=MOST_EXPORTED)
+        raise OpinionError(refusal)
     with ExitStack() as on_failure:
         written = on_failure.enter_context(TemporaryFile())
-        write_export(islice(rows, MOST_EXPORTED), suffix, written)
-        if next(rows, None):
-            refusal = _("Over {n:,} documents match. Narrow the dates, or use `opinion export`.", n=MOST_EXPORTED)
-            raise OpinionError(refusal)
+        write_export(matching(), suffix, written)
         on_failure.pop_all()
     written.seek(0)
     name = f"{visit.topic_name}-{visit.now:%Y-%m-%d}.{suffix}"

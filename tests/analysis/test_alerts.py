@@ -1,6 +1,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from opinion.store.feedback import mark_document
 from opinion.store.topic_edits import watch
 from opinion.store.topics import current_topic
 from opinion.topics.definition import Watch
@@ -110,3 +111,13 @@ def test_a_long_run_dates_an_alert_by_when_it_was_raised(desk):
     later = desk.now + timedelta(hours=2)
     desk.analyse(clock=lambda: later)
     assert [alert.time for alert in desk.alerts()] == [later]
+
+
+def test_an_alert_goes_with_its_document_though_the_event_stays(desk, config):
+    desk.add("school", SCHOOL[0], hours=2)
+    desk.add("cause", SCHOOL[1])
+    desk.analyse()
+    [alert] = desk.alerts()
+    mark_document(desk.store, config, alert.document, False)
+    desk.analyse()
+    assert desk.events() and alert not in desk.alerts()
