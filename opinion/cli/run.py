@@ -53,7 +53,8 @@ def run(
             opened.enter_context(Metrics(store, frontier, wall_clock).served(host, metrics_port))
         waiting = "No topic is enabled yet: `opinion topic enable food_safety` starts one."
         print(f"Following {', '.join(names)}." if names else waiting, "Ctrl-C stops.", flush=True)
-        crew = opened.enter_context(closing(Workers(workers, scrapy_options(arguments, settings))))
+        crew = Workers(workers, scrapy_options(arguments, settings), config.writable_home())
+        opened.callback(crew.close)
         while True:
             crew.tend(names)
             time.sleep(1)

@@ -1,25 +1,29 @@
-"""Keep a number of crawl processes running for each topic."""
+"""Keep a number of crawl processes running for each topic.
+
+A worker runs for as long as we hold a file's lock for it. That stops it cleanly on Windows too, which has no signal
+for this, and the system lets go of the lock if we are killed.
+"""
 
 import logging
-import os
-import signal
 import subprocess
 import sys
 import time
+import uuid
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import BaseFileLock, FileLock
 
 logger = logging.getLogger("opinion")
 _LONGEST_PAUSE = 300
 _TO_STOP = 60
-if sys.platform == "win32":
-    _STOP = signal.CTRL_BREAK_EVENT
-else:
-    _STOP = signal.SIGTERM
 
 
 @dataclass
 class _Worker:
+    lock: BaseFileLock
     process: subprocess.Popen[bytes] | None = None
     started: float = 0
     pause: float = 1  # Before the next start. It doubles while the worker keeps failing early.
@@ -27,9 +31,11 @@ class _Worker:
 
 
 class Workers:
-    def __init__(self, count: int, options: Sequence[str]) -> None:
+    def __init__(self, count: int, options: Sequence[str], home: Path) -> None:
         self.count = count
         self.options = options
+        # Not among the system's temporary files, which are cleared while a long run goes on.
+        self._locks = TemporaryDirectory(prefix="locks-", dir=home, ignore_cleanup_errors=True)
         self._workers: dict[tuple[str, int], _Worker] = {}
         self._leaving: list[subprocess.Popen[bytes]] = []
 
@@ -37,27 +43,29 @@ class Workers:
         """Start what is missing or has died, and stop what is no longer wanted."""
         wanted = {(topic, number) for topic in topics for number in range(self.count)}
         for key in self._workers.keys() - wanted:
-            if process := self._workers.pop(key).process:
-                process.send_signal(_STOP)
-                self._leaving.append(process)
+            worker = self._workers.pop(key)
+            worker.lock.release()
+            self._leaving += [worker.process] if worker.process else []
+        for key in wanted - self._workers.keys():
+            self._workers[key] = _Worker(FileLock(Path(self._locks.name, uuid.uuid4().hex)))
+            self._workers[key].lock.acquire()
         self._leaving = [process for process in self._leaving if process.poll() is None]
         now = time.monotonic()
-        for key in sorted(wanted):
-            worker = self._workers.setdefault(key, _Worker())
+        for (topic, _), worker in sorted(self._workers.items()):
             if worker.process and (status := worker.process.poll()) is not None:
                 worker.pause = 1 if now - worker.started > _LONGEST_PAUSE else min(2 * worker.pause, _LONGEST_PAUSE)
                 worker.process, worker.due = None, now + worker.pause
-                logger.warning("A worker of %s ended (%s), and starts again in %.0f s.", key[0], status, worker.pause)
+                logger.warning("A worker of %s ended (%s), and starts again in %.0f s.", topic, status, worker.pause)
             if not worker.process and now >= worker.due:
-                worker.process, worker.started = self._start(key[0]), now
+                worker.process, worker.started = self._start(topic, worker.lock), now
 
-    def _start(self, topic: str) -> subprocess.Popen[bytes]:
-        """In a group of its own: a second signal, from the terminal's Ctrl-C, would cut its clean stop short."""
+    def _start(self, topic: str, lock: BaseFileLock) -> subprocess.Popen[bytes]:
+        """In a group of its own: closing the terminal would otherwise cut its clean stop short."""
         command = [sys.executable, "-m", "opinion", "crawl", topic, "-a", "follow=1", *self.options]
-        command += ["-s", "OPINION_SUMMARY=0", "-s", "OPINION_LIVE=0"]
+        command += ["-s", "OPINION_SUMMARY=0", "-s", "OPINION_LIVE=0", "-s", f"OPINION_WHILE_LOCKED={lock.lock_file}"]
         if sys.platform == "win32":
             return subprocess.Popen(command, creationflags=subprocess.CREATE_NEW_PROCESS_GROUP)
-        return subprocess.Popen([*command, "-s", f"OPINION_PARENT={os.getpid()}"], start_new_session=True)
+        return subprocess.Popen(command, start_new_session=True)
 
     def close(self) -> None:
         self.tend(())
@@ -69,3 +77,4 @@ class Workers:
         finally:
             for process in self._leaving:
                 process.kill()
+            self._locks.cleanup()

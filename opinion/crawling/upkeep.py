@@ -2,7 +2,7 @@
 
 import asyncio
 import gc
-import os
+import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Self
@@ -59,8 +59,8 @@ class Upkeep:
         self._every(run.options.lease_seconds / 5, self._renew)
         self._every(2, run.write_verdicts)
         self._every(TOPIC_SECONDS, self._follow_edits)
-        if parent := run.crawler.settings.getint("OPINION_PARENT"):
-            self._every(1, lambda: self._leave_with(parent))
+        if path := run.crawler.settings.get("OPINION_WHILE_LOCKED"):
+            self._loops.append(asyncio.create_task(self._stop_once_unlocked(path)))
         if run.options.follow:
             for duty in DUTIES:
                 self._every(duty.rest / 2, lambda duty=duty: self._serve(duty))  # type: ignore[misc]
@@ -133,10 +133,13 @@ class Upkeep:
         if not self.run.crawler.stats.get_value("downloader/response_count"):
             self.polls.stop_if_none_reached()
 
-    async def _leave_with(self, parent: int) -> None:
-        """`opinion run` cannot stop its workers if it is killed, or its terminal is closed."""
-        if os.getppid() != parent and not self.run.closing:
-            self.run.stop("The `opinion run` that started this worker has gone.")
+    async def _stop_once_unlocked(self, path: str) -> None:
+        """`opinion run` holds the lock for as long as it lives and wants this worker."""
+        from filelock import AsyncFileLock
+
+        async with AsyncFileLock(path, poll_interval=0.25, run_in_executor=False):
+            if not self.run.closing:
+                signal.raise_signal(signal.SIGTERM)
 
     async def finish(self) -> None:
         run = self.run

@@ -51,3 +51,17 @@ def test_run_follows_enabled_topics_and_replaces_a_dead_worker(web, home, opinio
     assert run.returncode == 0
     assert not [pid for pid in workers if Path(f"/proc/{pid}").exists()]
     assert not is_collecting(store, "food_safety", wall_clock())  # By the real clock, every check is long overdue.
+
+
+def test_workers_stop_when_run_is_killed(web, tmp_path):
+    web.add_site(web.address, [1])
+    (seeds := tmp_path / "seeds.txt").write_text(f"{web.address}/")
+    command = [sys.executable, "-m", "opinion", "run", "--topic", "food_safety", "--no-website", "-a", f"seeds={seeds}"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        try:
+            wait_until(web.fetches)
+        finally:
+            run.kill()
+        _, printed = run.communicate(timeout=60)  # The worker shares the pipe, so this waits for it too.
+    assert "fetched" in printed
+    assert "Traceback" not in printed
