@@ -123,13 +123,11 @@ def measure_start(options):
 
 
 def measure_jobs(options):
-    with open_store(load_config({"MONGO_URI": ""})) as store:
-        count = store.count(DOCUMENTS)
     rows = []
 
     def run(name, arguments, **place):
         seconds, memory = cost([*OPINION, *arguments], **place)
-        rows.append([name, count, round(seconds), 1000 * seconds / count, memory])
+        rows.append([name, seconds, memory])
         print(*rows[-1], file=sys.stderr)  # The table may be an hour away.
 
     with tempfile.TemporaryDirectory() as folder, scratch_store() as place:
@@ -138,7 +136,11 @@ def measure_jobs(options):
         run("restore", ["restore", backup], **place)
         for number, name in enumerate(options.jobs):
             run(f"{name} again" if name in options.jobs[:number] else name, JOBS[name], **place)
-    print_table(["Command", "Documents", "Seconds", "ms each", "Peak MB"], rows)
+    # Counted last, since Linux credits a child with the memory that its parent had.
+    with open_store(load_config({"MONGO_URI": ""})) as store:
+        count = store.count(DOCUMENTS)
+    table = [[name, count, round(seconds), 1000 * seconds / count, memory] for name, seconds, memory in rows]
+    print_table(["Command", "Documents", "Seconds", "ms each", "Peak MB"], table)
 
 
 def searches(store, rng, rounds):

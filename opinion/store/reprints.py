@@ -91,7 +91,9 @@ def _propose(store: Store, prints: Mapping[str, list[str]], indexed: Mapping[str
     What is `indexed` already is not written again.
     """
     rows = ({"key": key, "prints": values} for key, values in prints.items())
-    store.put(FINGERPRINTS, [row for row in rows if row != indexed.get(row["key"])])
+    changed = [row for row in rows if row != indexed.get(row["key"])]
+    added = set(store.add(FINGERPRINTS, [row for row in changed if row["key"] not in indexed]))  # Cheaper than `put`.
+    store.put(FINGERPRINTS, [row for row in changed if row["key"] not in added])
     holders: defaultdict[str, list[str]] = defaultdict(list)
     for some in batched({value for values in prints.values() for value in values}, 20_000):
         wanted = set(some)

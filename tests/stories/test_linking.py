@@ -112,7 +112,7 @@ def test_a_dedup_that_finds_nothing_new_writes_nothing(store, monkeypatch):
     list(reprints.dedup(store, TOPIC))
     written = []
     for method in ("add", "put", "update", "delete"):
-        monkeypatch.setattr(store, method, lambda _, rows: written.extend(rows))
+        monkeypatch.setattr(store, method, lambda _, rows: written.extend(rows) or [])
     assert (list(reprints.dedup(store, TOPIC)), written) == ([4], [])
 
 
