@@ -18,8 +18,8 @@ from opinion.model import OpinionError
 LONGEST_LINE = 8_000_000  # Characters.
 LARGEST_TEXT = 64_000_000  # Characters of a file that is read whole.
 _BLOCK = 65_536
-_PLAIN_STRETCH = re.compile(rb"(?<=[\t-~]{4})(?:[\t-~]{2})+(?=[\t-~]{4})")  # In pairs, as UTF-16 needs.
-_GARBLED = 0.5
+_PLAIN_STRETCH = re.compile(rb"(?<=[\t-~]{4})(?:[\t-~]{2}){1,500}(?=[\t-~]{4})")  # In pairs, as UTF-16 needs.
+_GARBLED = 0.5  # On the library's scale of chaos.
 _CLEAR_LEAD = 0.07  # How much less garbled than the next reading the best must be.
 _FEW = 4  # So many characters seldom all fall within GB2312, the everyday part of GBK, by chance.
 _UNREADABLE = "\udfff"  # No codec gives this, so it marks the line of a bad byte.
@@ -34,7 +34,8 @@ def reading(path: Path) -> Iterator[None]:
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise OpinionError(f"{path} is damaged or cut short ({error}). Use another copy.") from error
     except OSError as error:
-        raise OpinionError(f"{path} cannot be read ({error.strerror}). Check its name and permissions.") from error
+        cause = error.strerror or "it is a pipe, not a file"
+        raise OpinionError(f"{path} cannot be read ({cause}). Check its name and permissions.") from error
 
 
 def refuse_larger(path: Path, most: int) -> None:

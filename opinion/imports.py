@@ -88,10 +88,17 @@ class DocumentFile:
 
 def _fields(record: dict[str, Any]) -> list[Fields]:
     """Of the record, or of each record in the list that it wraps."""
-    records = [record] if "body" in _headings(tuple(record)) else inner_records(record)
-    if not any("body" in _headings(tuple(each)) for each in records):
+    if "body" in (fields := _named(record)):
+        return [fields]
+    is_document = fields.keys() & {"id", "url", "title", "comments"}  # Then a list in it is of comments or pictures.
+    inner = [] if is_document else [_named(each) for each in inner_records(record)]
+    if not any("body" in each for each in inner):
         raise OpinionError(f'there is no "body" among the fields {", ".join(list(record)[:12])[:200]}. Add it.')
-    return [{name: unwrapped(each[key]) for name, key in _headings(tuple(each)).items()} for each in records]
+    return inner
+
+
+def _named(record: dict[str, Any]) -> Fields:
+    return {name: record[key] for name, key in _headings(tuple(record)).items()}
 
 
 @lru_cache(maxsize=100)
@@ -133,6 +140,8 @@ def _read(fields: Fields, name: str, reader: Callable[[str], Value]) -> Value:
 
 
 def _text(name: str, value: object) -> str:
+    if isinstance(value, dict):
+        value = unwrapped(value)
     if isinstance(value, list) and name == "comments":
         return str(len(value))
     if isinstance(value, list) and name == "body" and all(isinstance(part, str) for part in value):

@@ -13,6 +13,7 @@ _COMMENT = r"(?:#|//|```)[^\n]*+"
 _BEFORE_THE_FIRST = re.compile(rf"(?:\s|{_COMMENT})*+")
 _BETWEEN_VALUES = re.compile(rf"(?:[\s,\[\]]|{_COMMENT})*+")
 _NOT_ONE_A_LINE = re.compile(r"\{ *\n|\[\s*(?:[{\]]|$)")
+_WRAPPER = re.compile(r'\{[^\[]{0,1000}":\s*\[\s*\{')  # {"total": 9, "data": [{
 _DECODER = json.JSONDecoder(strict=False)  # The standard one keeps long integers, and reads the NaN that pandas writes.
 _BSON = ("$oid", "$date", "$numberLong", "$numberInt")  # As mongoexport wraps values.
 
@@ -22,8 +23,8 @@ def read_json(path: Path) -> Iterator[tuple[int, object]] | None:
     start = read_start(path)
     if not (start := start[_skip(_BEFORE_THE_FIRST, start, 0) :]):
         raise OpinionError(f"{path} is empty.")
-    is_one_long_line = start.startswith('{"') and "\n" not in start and re.search(r'":\s*\[\s*\{"', start[:1000])
-    if _NOT_ONE_A_LINE.match(start) or (is_one_long_line and not _is_named_for_lines(path)):
+    is_whole_line = start.partition("\n")[0].rstrip(", ").endswith("}") and "\n" in start
+    if _NOT_ONE_A_LINE.match(start) or (_WRAPPER.match(start) and not (is_whole_line or _is_named_for_lines(path))):
         return _values(path)
     if start.startswith("{") or _is_named_for_lines(path):
         lines = enumerate(read_lines(path), 1)

@@ -1,7 +1,7 @@
 """The cells of a workbook (xlsx, xls, ods) as text."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, is_zipfile
@@ -63,7 +63,8 @@ def _rows(
         if bottom > top and 0 <= column - left < sheet.width:
             merges[top].append((column - left, bottom))
     carried: dict[int, tuple[int, str]] = {}  # By column: the merged cell's last row, and its text.
-    for row, values in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for row, values in enumerate(rows):
         if values.count("") == len(values):
             continue
         cells = [_text(value, links.get((row, column))) for column, value in enumerate(values, left)]

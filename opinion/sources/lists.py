@@ -28,9 +28,10 @@ COLUMNS = {
 }
 _SWITCHES = ("urgent", "on_topic", "render", "enabled")
 _WORDS = {"是": "yes", "√": "yes", "✓": "yes", "x": "yes", "1.0": "yes", "否": "no", "0.0": "no"}
-_ADDRESS = re.compile(r"""(?<!\w)[a-z]+://(?:(?![,;]https?://)[^\s<>"，；、。）])+""", re.ASCII | re.IGNORECASE)
+# A comma or semicolon belongs to an address, unless a Chinese name or another address follows it.
+_ADDRESS = re.compile(r"""(?<![A-Za-z])[A-Za-z]+://(?:(?![,;](?:https?://|[^!-~]))[^\s<>"，；、。（）])++""")
 _MISTYPED = re.compile(r"[!-~]*[./:：][!-~]*")
-_AROUND_A_NAME = re.compile(r"^(?:\d{1,5}[.、)）]|[-*•\s[\"'])+|[-\s:：,，;；、。()（）<>\]\"']+$")
+_AROUND_A_NAME = re.compile(r"^(?:\d{1,5}[.、)）]|[-*•\s[(（,，;；\"'])+|[-\s:：,，;；、。()（）<>\]\"']+$")
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?]\S*)?", re.IGNORECASE | re.ASCII)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeVar
 
-from w3lib.encoding import html_to_unicode, http_content_type_encoding
+from w3lib.encoding import http_content_type_encoding
 
-from opinion.extraction.page import Page, parse_page
+from opinion.extraction.page import Page, decode, parse_page
 from opinion.model import Document, OpinionError, Reason, Record
 
 
@@ -37,8 +37,7 @@ class Fetched:
         return http_content_type_encoding(self.headers.get("content-type"))
 
     def text(self) -> str:
-        body = self.body + b" " if self.body[-5:].lower() == b"<meta" else self.body  # w3lib crashes at that ending.
-        return html_to_unicode(self.headers.get("content-type"), body, url=self.url)[1]
+        return decode(self.body, self.url, self.encoding)[1]
 
     def page(self, now: datetime) -> Page:
         return parse_page(self.body, self.url, self.encoding, now)

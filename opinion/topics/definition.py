@@ -53,7 +53,7 @@ class _Table(BaseModel):
 class Keywords(_Table):
     # Evidence, and the search queries.
     alternative: Annotated[dict[Word, Share], BeforeValidator(_weighted), Field(max_length=MAX_TERMS)] = {}
-    required: Words = Field((), max_length=MOST_RULES)  # A document must hold each; "a|b" is met by either.
+    required: Words = Field(default=(), max_length=MOST_RULES)  # A document must hold each; "a|b" is met by either.
     excluded: Words = ()
 
     @field_validator("required")
@@ -79,9 +79,9 @@ class Definition(_Table):
     beta: Share = 0.5
     gamma: Share = 0.2
     keywords: Keywords = Keywords()
-    watchlist: tuple[Watch, ...] = Field((), max_length=MOST_RULES)
+    watchlist: tuple[Watch, ...] = Field(default=(), max_length=MOST_RULES)
     sites: dict[str, Share] = {}
-    sources: tuple[Source, ...] = Field((), max_length=MOST_SOURCES)
+    sources: tuple[Source, ...] = Field(default=(), max_length=MOST_SOURCES)
 
     @field_validator("keywords", mode="before")
     @classmethod

@@ -11,8 +11,8 @@ from opinion.topics.files import LARGEST_FILE
 from opinion.urls import host_of, web_url
 
 UNLISTED = 0.4
-_COLUMNS = {
-    "host": ("domain", "url", "域名", "网址", "網址", "site", "website", "网站", "站点"),  # The last may hold its name.
+_COLUMNS = {  # The earliest heading wins, since a 网站 column beside a 域名 one holds the site's name.
+    "host": ("domain", "url", "域名", "网址", "網址", "site", "website", "网站", "站点"),
     "weight": ("site weight", "score", "权重", "權重", "权值"),
 }
 _PAIR = re.compile(r"(\S+\.\S+?)(?:\s*[=：]\s*|:?\s+)([\d.]+%?)")  # As typed in a text file: qq.com 0.8

@@ -31,6 +31,7 @@ def read(tmp_path):
         ('[\n  {\n    "id": "7",\n    "body": ["正文"],\n    "likes": 12000.0\n  }\n]', "a.json"),
         ('```json\n// Saved today\n[{"id": "7", "body": "正文", "likes": 12000}]\n```', "a.json"),
         ('{"code": 0, "data": {"list": [{"id": "7", "body": "正文", "likes": 12000}]}}', "a.json"),
+        ('{"data": [\n{"id": "7", "body": "正文", "likes": 12000}\n]}', "a.json"),
         ('{"_id": {"$oid": "7"}, "text": "正文", "likes": {"$numberLong": "12000"}}', "a.json"),
         ('id,body,likes\n="7",正文\0,1.2万次\nTotal,,12000', "a.csv"),
         ('微博导出\n编号,微博正文,点赞数\n7,正文,"12,000"\n合计,,12000', "a.csv"),
@@ -45,6 +46,7 @@ def test_one_document_in_several_forms(read, text, name):
     ("line", "problem"),
     [
         ('{"title": "a"}', 'no "body"'),
+        ('{"title": "a", "replies": [{"text": "b"}]}', 'no "body"'),
         ('{"body": "a"', "not JSON"),
         ("[" * 100_000, "too large or deep"),
         ("7", "not a JSON object"),
@@ -59,7 +61,7 @@ def test_one_document_in_several_forms(read, text, name):
         ('{"body": "a", "published": "9999-12-31T23:59:59-12:00"}', "is not a date"),
         (json.dumps({"body": "a" * 1_000_001}), "longer than 1,000,000"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_bad_row_costs_only_itself(read, line, problem):
     documents, (reported,) = read(f'{{"body": "first"}}\n{line}\n{{"body": "last"}}')

@@ -4,11 +4,15 @@ import pytest
 import xlsxwriter
 
 from opinion.model import OpinionError
+from opinion.sources.client import Client
 from opinion.sources.health import stored_health
 from opinion.sources.lists import declare, read_sources
+from opinion.sources.poll import poll
 from opinion.sources.preview import preview
 from opinion.store.schema.sources import SNAPSHOTS, SOURCES
 from opinion.topics.loading import load_topic
+from opinion.topics.source import Source
+from opinion.topics.topic import Topic
 from tests.sources.web import NOW, Reply, article, html, index, newest_first, rows, rss, urlset
 
 ADVERT = '<link rel="alternate" type="application/rss+xml" href="/feed">'
@@ -120,6 +124,7 @@ def test_one_address_a_line(tmp_path):
     [
         "监测网站：\n1. 总局 https://a.example/list?a=1&b=2\n2、新闻：https://b.example/feed。",
         "- [总局](https://a.example/list?a=1&b=2)\n- 新闻 b.example/feed",
+        "https://a.example/list?a=1&b=2,总局\nhttps://b.example/feed\u3000（新闻）",
         "url,name\nhttps://a.example/list?a=1&b=2,总局\nhttps://b.example/feed,新闻",
     ],
 )
@@ -159,6 +164,17 @@ def test_a_source_that_is_no_longer_declared_leaves_the_status(site, watch, stor
     for name in ("old", "new"):
         watch(name=name, url=f"{site.url}/feed").poll()
     assert [health.name for health in stored_health(store, "food", NOW)] == ["new"]
+
+
+def test_unused_sources_are_looked_for_once_and_not_by_every_source(site, topic, store, config, monkeypatch):
+    site.pages["/feed"], looks = rss([1000]), []
+    monkeypatch.setattr("opinion.sources.poll.retire_unused", lambda *given: looks.append(given))
+    sources = tuple(Source(name=name, url=f"{site.url}/feed") for name in "abc")
+    followed = Topic(topic.name, topic.definition.model_copy(update={"sources": sources}), topic.ontology)
+    with Client(config, [site.url]) as client:
+        for source in sources:
+            client.drive(poll(source, followed, store, config, lambda: NOW), lambda found: None)
+    assert len(looks) == 1
 
 
 def test_the_commands(opinion, home, site, tmp_path):

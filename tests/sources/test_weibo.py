@@ -46,6 +46,16 @@ def test_pages_back_and_hands_over_each_post_once(weibo, either):
     assert either.poll(seconds=1).documents == []
 
 
+def test_pages_limits_only_the_first_poll(weibo, site, watch):
+    watcher = watch({"OPINION_WEIBO_COOKIE": COOKIE, "OPINION_WEIBO_URL": site.url}, kind="weibo", pages=1)
+    weibo.publish("食品安全")
+    watcher.poll()
+    for second in range(1, 30):
+        weibo.publish(f"食品安全 {second}", NOW + timedelta(seconds=second))
+    assert len(watcher.poll(minutes=30).documents) == 29
+    assert len(site.asked(SEARCH)) > 2
+
+
 def test_counts_are_refreshed_only_while_a_post_is_young(weibo, either):
     post = weibo.publish(LONG)
     either.poll()
