@@ -36,6 +36,7 @@ def fit_themes(texts: Sequence[str], new_words: Collection[str]) -> list[FittedT
         return []
     themes = min(max(round(len(places) ** 0.5 / 2), 2), _MOST_THEMES)
     model = tomotopy.LDAModel(tw=tomotopy.TermWeight.IDF, k=themes, seed=1)
+    model.optim_interval = 0  # Fitting the prior from the first steps on lets one theme swallow another.
     for place in places:
         model.add_doc(telling[place][:_WORDS_A_TEXT])
     for _ in range(_ITERATIONS // 5):  # In steps, between which a crawl in another thread can run.

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import datetime
+from math import ceil
 
 from opinion.analysis.ledger import mention_of
 from opinion.analysis.new_words import NewWord, find_new_words
@@ -63,13 +64,12 @@ def study(store: Store, topic: Topic, now: datetime, config: Config, force: bool
 def _sample(store: Store, topic: str, now: float) -> list[Row]:
     """Stories from all over the latest week that has any, newest first."""
     where: Row = {"topic": topic, "hidden": False, "lead": True}
-    latest = list(store.find(DOCUMENTS, where | {"time": Range(high=now + DAY)}, order=["-time"], limit=_ENOUGH))
-    if len(latest) < _ENOUGH or latest[-1]["time"] < latest[0]["time"] - _PERIOD:
-        return latest
-    week = Range(latest[0]["time"] - _PERIOD, now + DAY)
-    keys = [row["key"] for row in store.find(DOCUMENTS, where | {"time": week}, order=["-time"], fields=[])]
-    rows = store.get_many(DOCUMENTS, keys[:: -(-len(keys) // _SAMPLE)])
-    return sorted(rows.values(), key=lambda row: (-row["time"], row["key"]))
+    rows = list(store.find(DOCUMENTS, where | {"time": Range(high=now + DAY)}, order=["-time"], limit=_ENOUGH))
+    if len(rows) == _ENOUGH and rows[-1]["time"] >= rows[0]["time"] - _PERIOD:
+        week = Range(rows[0]["time"] - _PERIOD, now + DAY)
+        keys = [row["key"] for row in store.find(DOCUMENTS, where | {"time": week}, order=["-time"], fields=[])]
+        rows = list(store.get_many(DOCUMENTS, keys[:: ceil(len(keys) / _SAMPLE)]).values())
+    return sorted(rows, key=lambda row: (-row["time"], row["key"]))
 
 
 def _text(story: Row) -> str:
