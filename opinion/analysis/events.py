@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from opinion.analysis.ranks import Rank, event_rank
@@ -54,6 +54,13 @@ class Event:
     watched: list[str]
     dismissed: bool
     rank: Rank
+
+    def volume(self, most_days: int, fewest_days: int = 1) -> dict[str, int]:
+        """Documents on each of its latest days, quiet ones too, by MM-DD."""
+        last = self.last_time.date()
+        length = min(max((last - self.first_time.date()).days + 1, fewest_days), most_days)
+        days = (last - timedelta(days=back) for back in reversed(range(length)))
+        return {f"{day:%m-%d}": self.timeline.get(day.isoformat(), 0) for day in days}
 
 
 _STORED = [field.name for field in fields(Event) if field.name not in ("id", "dismissed", "rank")]

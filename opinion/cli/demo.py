@@ -34,7 +34,7 @@ def demo(
         print(f"Running `scrapy crawl {run.TOPIC}` on {len(web.sites)} synthetic sites on this machine.")
         print("One site and one page are broken on purpose.", flush=True)
         run.crawl(config, web)
-        with closing(open_store(config)) as store:
+        with open_store(config) as store:
             run.analyse_crawl(store, config, wall_clock())
             _print_stories(store, wall_clock())
             if sys.stdout.isatty() if serve is None else serve:

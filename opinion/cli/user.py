@@ -1,7 +1,6 @@
 """`opinion user`: the website's logins."""
 
 import sys
-from contextlib import closing
 from typing import Annotated
 
 import typer
@@ -22,7 +21,7 @@ def add(
     ] = None,
 ) -> None:
     """Add a login. The password is asked for, or read from a pipe."""
-    with closing(open_store(load_config())) as store:
+    with open_store(load_config()) as store:
         account = accounts.add_account(store, name, _ask_password(), role)
     print(f"Added {account.name} as {account.role}.")
 
@@ -30,7 +29,7 @@ def add(
 @app.command("list")
 def list_logins() -> None:
     """List the logins and their roles."""
-    with closing(open_store(load_config())) as store:
+    with open_store(load_config()) as store:
         lines = [f"{account.name}\t{account.role}" for account in accounts.list_accounts(store)]
     print("\n".join(lines) or "There are no logins. Add one with `opinion user add NAME`.")
 
@@ -38,7 +37,7 @@ def list_logins() -> None:
 @app.command()
 def password(name: str) -> None:
     """Set a new password, which ends that login's sessions and revokes its token."""
-    with closing(open_store(load_config())) as store:
+    with open_store(load_config()) as store:
         accounts.set_password(store, name, _ask_password())
     print(f"Changed the password of {name}.")
 
@@ -46,7 +45,7 @@ def password(name: str) -> None:
 @app.command()
 def role(name: str, role: Annotated[Role, typer.Argument(case_sensitive=False)]) -> None:
     """Change a login's role."""
-    with closing(open_store(load_config())) as store:
+    with open_store(load_config()) as store:
         accounts.set_role(store, name, role)
     print(f"{name} is now {role}.")
 
@@ -54,14 +53,14 @@ def role(name: str, role: Annotated[Role, typer.Argument(case_sensitive=False)])
 @app.command()
 def token(name: str) -> None:
     """Print a new API token, in place of that login's old one."""
-    with closing(open_store(load_config())) as store:
+    with open_store(load_config()) as store:
         print(accounts.new_token(store, name))
 
 
 @app.command()
 def remove(name: str) -> None:
     """Remove a login."""
-    with closing(open_store(load_config())) as store:
+    with open_store(load_config()) as store:
         accounts.remove_account(store, name)
     print(f"Removed {name}.")
 

@@ -27,6 +27,7 @@ from opinion.delivery.wording import listing, say, sentences
 from opinion.store.base import Range, Row, Store
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.topics import current_topic
+from opinion.topics.topic import Topic
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _ZONE = "Asia/Shanghai"
@@ -34,6 +35,10 @@ _ZONE = "Asia/Shanghai"
 
 def report_filename(draft: Draft) -> str:
     return f"{draft.topic}-{draft.event or draft.first_day or draft.kind}-{draft.day}.docx"
+
+
+def report_title(draft: Draft, topic: Topic) -> str:
+    return one_line(draft.title) or say(draft.language, f"{draft.kind}_title", topic=topic_title(topic, draft.language))
 
 
 def write_report(store: Store, config: Config, draft: Draft, now: datetime) -> bytes:
@@ -54,8 +59,7 @@ class _Report:
         self.language = draft.language
         self.say = partial(say, draft.language)
         self.topic = current_topic(store, draft.topic, config)
-        usual = self.say(f"{draft.kind}_title", topic=topic_title(self.topic, draft.language))
-        self.title = one_line(draft.title) or usual
+        self.title = report_title(draft, self.topic)
         self.document = blank_document(self.title, draft.language, now)
         picked = [pick.key for pick in draft.picks if pick.kind == "event"]
         self.events = get_events(store, [*picked, *filter(None, [draft.event])], now)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 from math import inf
 
 from opinion.analysis.days import Day, daily_counts
@@ -66,10 +66,8 @@ def event_overview(event: Event, language: str) -> Overview:
         say(language, "event_totals", documents=event.documents, stories=event.stories, sites=len(event.sites)),
         say(language, "negative_share", share=event.sentiments.get("negative", 0) / max(event.documents, 1)),
     ]
-    first, last = (date.fromisoformat(end(event.timeline)) for end in (min, max))
-    days = [last - timedelta(days=back) for back in reversed(range(min((last - first).days + 1, _DAYS_OF_AN_EVENT)))]
-    title = say(language, "volume_chart")
-    volume = Chart(title, [f"{day:%m-%d}" for day in days], {title: [event.timeline.get(str(day), 0) for day in days]})
+    title, days = say(language, "volume_chart"), event.volume(_DAYS_OF_AN_EVENT)
+    volume = Chart(title, list(days), {title: list(days.values())})
     return Overview(sentences, [volume, *_largest(say(language, "site_chart"), event.sites)])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from math import ceil
 from typing import Any
 
 import pygal
@@ -24,7 +25,7 @@ def line_chart(name: str, points: Sequence[tuple[int, int]], width: int = 520) -
 def _bars(labels: tuple[str, ...], series: Series, width: int) -> Markup:
     chart = pygal.StackedBar(_frame(width, 140), show_minor_x_labels=False, truncate_label=-1)
     chart.x_labels = labels
-    chart.x_labels_major = labels[::-1][:: max(1, -(-len(labels) // MOST_LABELS))]
+    chart.x_labels_major = labels[::-1][:: max(1, ceil(len(labels) / MOST_LABELS))]
     chart.y_labels = _ticks(max(map(sum, zip(*(values for _, values in series), strict=True)), default=0))
     for name, values in series:
         chart.add(name, [{"value": value, "label": label} for label, value in zip(labels, values, strict=True)])

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from markupsafe import Markup
 
 from opinion.analysis import editing
 from opinion.analysis.alerts import event_alerts
@@ -31,6 +30,7 @@ def page(key: str) -> ResponseReturnValue:
     stories = event_stories(visit.store, key, limit=pager.limit, skip=pager.skip)
     until = min(visit.now, event.last_time + NEARBY)
     nearby = top_events(visit.store, event.topic, until - 2 * NEARBY, until, limit=30)
+    volume = event.volume(MOST_DAYS, FEWEST_DAYS)
     return render_template(
         "event.html",
         event=event,
@@ -38,7 +38,7 @@ def page(key: str) -> ResponseReturnValue:
         pager=pager,
         alerts=event_alerts(visit.store, key),
         others={other.id: other.title for other in nearby if other.id != key},
-        chart=_timeline(event),
+        chart=bar_chart(list(volume), {"documents": list(volume.values())}),
     )
 
 
@@ -72,11 +72,3 @@ def find_event(key: str) -> Event:
     event = get_event(visit.store, key, visit.now) or abort(404)
     visit.topic_name = event.topic
     return event
-
-
-def _timeline(event: Event) -> Markup:
-    last = event.last_time.date()
-    length = min(max((last - event.first_time.date()).days + 1, FEWEST_DAYS), MOST_DAYS)
-    days = [last - timedelta(days=back) for back in reversed(range(length))]
-    counts = [event.timeline.get(day.isoformat(), 0) for day in days]
-    return bar_chart([day.strftime("%m-%d") for day in days], {"documents": counts})

@@ -8,9 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from opinion.delivery import drafts, report
 from opinion.delivery.drafts import Draft, Pick
-from opinion.delivery.entries import topic_title
 from opinion.delivery.pasting import add_article
-from opinion.delivery.wording import say
 from opinion.web.forms import choice, day_given, done, shown_again_on_error, typed_url
 from opinion.web.language import LANGUAGES, _, language
 from opinion.web.visit import visit
@@ -79,7 +77,7 @@ def remove(key: str) -> ResponseReturnValue:
 
 @blueprint.app_template_filter()
 def report_title(draft: Draft) -> str:
-    return draft.title or say(draft.language, f"{draft.kind}_title", topic=topic_title(visit.topic, draft.language))
+    return report.report_title(draft, visit.topic)
 
 
 def _rearrange(picks: list[Pick], action: str, key: str) -> None:

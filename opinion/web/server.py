@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cache
 from threading import Event, Lock
@@ -30,7 +30,7 @@ class Website:
         self._stopping, self._running = Event(), Lock()
         self._connections: dict[int, Any] = {}
         with ExitStack() as opened:
-            store = opened.enter_context(closing(open_store(config)))
+            store = opened.enter_context(open_store(config))
             if not (exposure.on_loopback or exposure.public_only or any_account(store)):
                 raise OpinionError(
                     f"On {exposure.address} other machines could reach the website, so it needs a login. "
@@ -40,7 +40,7 @@ class Website:
             self.url = _url(*listener.getsockname()[:2])
             if exposure.on_loopback and not config.get("OPINION_PUBLIC_URL"):
                 config = replace(config, values={**config.values, "OPINION_PUBLIC_URL": self.url})
-            frontier = cache(lambda: self._opened.enter_context(closing(open_frontier(config))))
+            frontier = cache(lambda: self._opened.enter_context(open_frontier(config)))
             server = create_server(
                 create_app(config, store, frontier, exposure, wall_clock),
                 self._connections,

@@ -9,6 +9,7 @@ from flask import Flask, request
 from markupsafe import Markup, escape
 
 from opinion.analysis import labels
+from opinion.delivery.wording import say
 from opinion.model import CHINA
 from opinion.store.base import moment
 from opinion.urls import web_url
@@ -22,7 +23,7 @@ from opinion.web.visit import visit
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals["visit"] = visit
-    for function in (_, language, typed, form_token, feed_key, may, this_page, topic_title):
+    for function in (_, say, language, typed, form_token, feed_key, may, this_page, topic_title):
         app.add_template_global(function)
     of_values = (when, stamp, label, labelled, term_name, spellings, outside, number)
     for formatter in (*of_values, with_code, marked, excerpt, paragraphs):
