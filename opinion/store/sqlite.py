@@ -1,9 +1,10 @@
 """The store in one SQLite file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from sqlite3 import Connection
+from typing import Any
 
 import orjson
 
@@ -12,6 +13,8 @@ from opinion.store.migrations import migrate
 from opinion.store.sqlite_layout import is_laid_out, lay_out, quoted, side_table
 from opinion.store.sqlite_pool import Pool
 from opinion.store.sqlite_query import column, order_by, selection, tag_entries
+
+_READ_AT_ONCE = 500
 
 
 class SqliteStore(Store):
@@ -76,22 +79,26 @@ class SqliteStore(Store):
         self._prepare(table)
         bulky = [name for name in table.bulky if fields is None or name in fields]
         needs_row = fields is None or any(name not in ("key", *bulky) for name in fields)
-        selected = ["main.key", "main._row" if needs_row else "'{}'"]
-        selected += [f"(SELECT value FROM {side_table(table, name)} WHERE _id = main._id)" for name in bulky]
-        with self._pool.reading() as db, closing(db.cursor()) as cursor:
+        selected = "main.key, " + ("main._row" if needs_row else "'{}'")
+        selected += "".join(f", (SELECT value FROM {side_table(table, name)} WHERE _id = main._id)" for name in bulky)
+        with self._pool.reading() as db:
             clauses, parameters = selection(db, table, where, order)
             clauses += f"{order_by(table, order)} LIMIT ? OFFSET ?"
-            if bulky and order and limit is not None:  # Else SQLite reads the bulky fields of every row that it sorts.
-                clauses = f'FROM "{table.name}" AS main WHERE _id IN (SELECT _id {clauses}){order_by(table, order)}'
-            statement = f"SELECT {', '.join(selected)} {clauses}"
-            for key, text, *values in cursor.execute(statement, [*parameters, -1 if limit is None else limit, skip]):
-                row = orjson.loads(text)
-                if fields is not None:
-                    row = {name: row[name] for name in fields if name in row}
-                row["key"] = key
-                if bulky:
-                    row.update(pair for pair in zip(bulky, values, strict=True) if pair[1] is not None)
-                yield row
+            parameters += -1 if limit is None else limit, skip
+            records = (
+                _read_in_file_order(db, table, selected, clauses, parameters)
+                if bulky and limit != 1
+                else db.execute(f"SELECT {selected} {clauses}", parameters)
+            )
+            with closing(records):
+                for key, text, *values in records:
+                    row = orjson.loads(text)
+                    if fields is not None:
+                        row = {name: row[name] for name in fields if name in row}
+                    row["key"] = key
+                    if bulky:
+                        row.update(pair for pair in zip(bulky, values, strict=True) if pair[1] is not None)
+                    yield row
 
     def count(self, table: Table, where: Where | None = None, *, at_most: int | None = None) -> int:
         self._prepare(table)
@@ -121,6 +128,25 @@ class SqliteStore(Store):
                 with self._pool.writing() as db:
                     lay_out(db, table)
             self._ready.add(table)
+
+
+def _read_in_file_order(
+    db: Connection, table: Table, selected: str, clauses: str, parameters: list[object]
+) -> Generator[list[Any], None, None]:
+    """Find the rows first, and then read each batch from front to back, so that the disk can read ahead.
+
+    Going backwards through a file that is not cached takes five times as long. And SQLite would read the bulky fields
+    of every row that it sorts.
+    """
+    reading = f'SELECT _id, {selected} FROM "{table.name}" AS main WHERE _id IN (SELECT value FROM json_each(?))'
+    db.execute("BEGIN")  # Both steps see the same rows.
+    try:
+        with closing(db.execute(f"SELECT main._id {clauses}", parameters)) as found:
+            while numbers := [number for (number,) in found.fetchmany(_READ_AT_ONCE)]:
+                records = {number: record for number, *record in db.execute(reading, [str(numbers)])}
+                yield from map(records.__getitem__, numbers)
+    finally:
+        db.rollback()
 
 
 def _insert(table: Table) -> str:

@@ -165,6 +165,14 @@ def test_writing_while_reading(store):
     assert store.count(NOTES, {"done": True}) == 20
 
 
+def test_a_half_read_result_hides_no_later_write(store):
+    store.put(NOTES, [{"key": f"{number:04}", "size": number % 7, "body": "x"} for number in range(1100)])
+    assert keys(store.find(NOTES, order=["-key"])) == [f"{number:04}" for number in reversed(range(1100))]
+    next(store.find(NOTES, order=["size"]))
+    store.delete(NOTES, {})
+    assert list(store.find(NOTES, order=["size"])) == []
+
+
 def test_threads_lose_no_update(store):
     def increment(_):
         while True:
