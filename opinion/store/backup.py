@@ -88,7 +88,7 @@ def restore_backup(store: Store, path: Path, advance: Advance = lambda amount: N
 def _opened(path: Path) -> Iterator[tuple[ZipFile, Row]]:
     try:
         with reading(path), ZipFile(path) as archive:
-            manifest = orjson.loads(archive.read(_MANIFEST)) if _MANIFEST in archive.namelist() else None
+            manifest = orjson.loads(archive.read(_MANIFEST)) if _MANIFEST in archive.namelist() else {}
             match manifest:
                 case {"format": int(version), "rows": dict()} if version > 0:
                     refuse_newer(version, f"The backup {path}")

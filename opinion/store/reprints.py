@@ -90,7 +90,7 @@ def _propose(store: Store, prints: Mapping[str, list[str]], indexed: Mapping[str
     Writing comes before looking, so of two workers with two copies at least one sees the other's.
     What is `indexed` already is not written again.
     """
-    rows = ({"key": key, "prints": values} for key, values in prints.items())
+    rows: list[Row] = [{"key": key, "prints": values} for key, values in prints.items()]
     changed = [row for row in rows if row != indexed.get(row["key"])]
     added = set(store.add(FINGERPRINTS, [row for row in changed if row["key"] not in indexed]))  # Cheaper than `put`.
     store.put(FINGERPRINTS, [row for row in changed if row["key"] not in added])

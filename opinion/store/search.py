@@ -127,8 +127,9 @@ def _keys(store: Store, topic: str, phrases: Phrases, filters: Filters) -> Itera
     expected = candidates.estimate() if is_ranked or selective else 0
     # Listing suits a filter that leaves fewer rows than the phrases do.
     enough = min(max(expected, _FEW), _MANY)
-    is_narrow = any(store.count(DOCUMENTS, condition, at_most=enough) < enough for condition in selective)
-    if is_narrow or (is_ranked and expected >= 2 * _FEW):
+    if any(store.count(DOCUMENTS, condition, at_most=enough) < enough for condition in selective):
+        return candidates.among(store.find(DOCUMENTS, where, order=_order(filters), fields=["time"]))
+    if is_ranked and expected >= 2 * _FEW:
         return candidates.among(_listed(store, where, filters, fields=["time"]))
     return _best_first(store, candidates.newest_first()) if is_ranked else candidates.newest_first()
 
