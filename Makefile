@@ -9,6 +9,7 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(MAKE) --jobs 2 --output-sync lint servers install-check
+	$(BIN)/python -m compileall -q opinion
 	$(BIN)/pytest -n 4 --dist worksteal -rs
 
 lint: .venv/installed-dev
