@@ -22,6 +22,7 @@ def crawled(web, tmp_path_factory):
     """The home folder that the demo leaves: a real crawl of the synthetic web, analysed."""
     config = run.demo_config(tmp_path_factory.mktemp("crawled"), web)
     run.crawl(config, web)
+    web.crawled = web.requests.copy()  # Later tests add requests of their own.
     with closing(open_store(config)) as store:
         run.analyse_crawl(store, config, wall_clock())
         run.furnish(store, config, wall_clock())

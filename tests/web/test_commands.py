@@ -67,4 +67,4 @@ def test_the_demos_crawl_keeps_the_topic_and_only_the_topic(office, web):
     others = ("粮食安全", "地铁", "汽车", "篮球", "冷空气", "美食节", "电梯", "ferry", "旧闻")
     listed = {article.title.removeprefix("关注｜") for article in web.articles if not (article.channel or article.gone)}
     assert stored == {title for title in listed if not any(word in title for word in others)}
-    assert all(".localhost:" in url and "/members/" not in url for url in web.requests if not url.endswith("/robot"))
+    assert web.crawled and all(".localhost:" in url and "/members/" not in url for url in web.crawled)
