@@ -16,6 +16,7 @@ from benchmarks import testweb
 from benchmarks.common import print_table
 from opinion.config import load_config
 from opinion.frontier import open_frontier
+from opinion.frontier.explain import explain
 from opinion.store import open_store
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.urls import canonical
@@ -73,7 +74,7 @@ def work(scene, start, pages, between=lambda scene, kill: None):
     return killed
 
 
-def crawl(web, pages):
+def crawl(web, pages, expected=()):
     with testweb.served(web, *SERVER) as scene:
         killed = work(scene, lambda: scene.worker(*SETTINGS), pages, trouble_the_servers)
         config = load_config(scene.environment)
@@ -82,6 +83,7 @@ def crawl(web, pages):
             errors = frontier.retry("food_safety")
             scene.worker(*SETTINGS).wait()
             rows, counts = list(store.find(DOCUMENTS, fields=["address", "story"])), frontier.counts("food_safety")
+            fates = {url: explain(frontier, store, "food_safety", url) for url in expected}
         fetched = [url for _, _, url, status in scene.requests() if status == "200" and not url.endswith("robots.txt")]
     stories = defaultdict(set)
     for row in rows:
@@ -89,6 +91,7 @@ def crawl(web, pages):
     return {
         "killed": killed,
         "fetched": Counter(map(canonical, fetched)),
+        "fates": fates,
         "urls": sorted(set(fetched)),
         "left": counts["waiting"] + counts["processing"],
         "errors": f"{errors}, then {counts['error']}",
@@ -111,7 +114,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         web = testweb.build_web(f"{folder}/web", seed=4, scale=0.1)
         calm = crawl(web, 0)
-        rough = crawl(web, len(calm["urls"]) * 3 // 4)
+        rough = crawl(web, len(calm["urls"]) * 3 // 4, calm["urls"])
         stock = stock_loss(web, calm["urls"], folder)
     rows = [
         [
@@ -141,6 +144,9 @@ def main():
         "stored twice",
     ]
     print_table([*header, "other documents", "other stories"], rows)
+    for url, fate in rough["fates"].items():
+        if canonical(url) not in rough["fetched"]:
+            print(f"Fetched only when undisturbed: {url}. {fate.sentence} {fate.detail}")
     for story in calm["stories"] ^ rough["stories"]:
         print(f"A story only when {'un' * (story in calm['stories'])}disturbed: {', '.join(sorted(story))}")
     print(f"At most {KILLS * AT_ONCE} pages were under lease at the kills.")

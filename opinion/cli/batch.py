@@ -82,7 +82,7 @@ def _engine(master: str | None, workers: int, config: Config) -> Engine:
     try:
         from opinion.batch.spark import Spark
     except ImportError:
-        raise OpinionError('Spark is not installed. Add it with: pip install "opinion[spark]"') from None
+        raise OpinionError("Spark is not installed. Add it with `pip install pyspark`.") from None
     return Spark(master, config.get("PYSPARK_PYTHON"))
 
 

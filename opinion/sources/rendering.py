@@ -20,7 +20,7 @@ MOST_REQUESTS = 100
 PATIENCE_MS = 45_000
 SHOWN_TYPE = "text/html; charset=utf-8"
 CONTEXT: dict[str, Any] = {"user_agent": USER_AGENT, "service_workers": "block", "accept_downloads": False}
-NO_EXTRA = 'rendering needs an extra: pip install "opinion[render]"'
+NO_EXTRA = "rendering needs an extra: pip install scrapy-playwright"
 _OFFLINE = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
