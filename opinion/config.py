@@ -56,7 +56,7 @@ def _read_env_file(file: Path) -> dict[str, str]:
     """A line that was passed over could send the documents to the wrong store, so it is refused."""
     from dotenv.parser import parse_stream
 
-    from opinion.files import read_text
+    from opinion.files.text import read_text
 
     text = _SHELL_PREFIX.sub("", read_text(file).replace("\xa0", " "))
     saved = {}

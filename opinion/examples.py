@@ -6,7 +6,7 @@ from pathlib import Path
 
 from opinion.extraction.article import extract_article
 from opinion.extraction.attachments import MAX_BYTES, attachment_text
-from opinion.files import read_text, reading
+from opinion.files.text import read_text, reading
 from opinion.imports import DocumentFile
 from opinion.model import OpinionError
 from opinion.topics.learning import Text

@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 
 from opinion.cells import Dates, is_nothing, read_count, read_url
 from opinion.delivery.exports import FORMULA_STARTS
-from opinion.headings import Headings
+from opinion.files.headings import Headings
+from opinion.files.json_records import as_object, inner_records, read_json, unwrapped
+from opinion.files.tables import is_workbook, read_table
 from opinion.ingest import LONGEST_BODY
-from opinion.json_files import as_object, inner_records, read_json, unwrapped
 from opinion.model import Document, OpinionError
-from opinion.tabular import is_workbook, read_table
 
 COLUMNS = {
     "id": ("编号", "編號", "文章id", "微博id"),

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from opinion.store.base import Row
+from opinion.text.language import is_english
 from opinion.text.normalise import normalise
 
 OPENING = 600  # Characters of Chinese; English takes three times as many.
@@ -52,11 +53,6 @@ def sentences(text: str) -> list[str]:
 def shortened(text: str, most: int) -> str:
     most *= _characters_to_one_chinese(text)
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
-
-
-def is_english(text: str) -> bool:
-    sample = text[:300]
-    return len(sample.encode(errors="replace")) < 1.2 * len(sample)  # A Chinese character takes three bytes.
 
 
 def _characters_to_one_chinese(text: str) -> int:

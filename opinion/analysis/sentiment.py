@@ -8,8 +8,9 @@ from operator import add
 from typing import Any
 
 from opinion.analysis.data import shipped_rows
-from opinion.analysis.passages import Passages, is_english
+from opinion.analysis.passages import Passages
 from opinion.analysis.wording import Wording
+from opinion.text.language import is_english
 from opinion.text.segment import cut
 
 # A linear model. Each feature has two weights, for positive and for negative against neutral, as one complex number.

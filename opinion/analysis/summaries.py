@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from opinion.analysis.passages import OPENING, is_english, sentences, shortened
+from opinion.analysis.passages import OPENING, sentences, shortened
 from opinion.analysis.vectors import strongest
+from opinion.text.language import is_english
 from opinion.text.normalise import normalise
 from opinion.text.segment import is_content_word
 

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
 
-from opinion.analysis.passages import Passages, is_english
+from opinion.analysis.passages import Passages
+from opinion.text.language import is_english
 from opinion.text.matching import TermMatcher
 
 # How grave a story is. Each step up is an escalation.

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from opinion.batch.records import responses_in
 from opinion.batch.responses import Response, Unread
 from opinion.extraction.saved import read_saved
-from opinion.files import reading
+from opinion.files.text import reading
 from opinion.model import CHINA, OpinionError
 
 _ARCHIVES = (".warc", ".warc.gz")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from opinion.batch.archives import Piece
-from opinion.files import writing
+from opinion.files.output import writing
 from opinion.model import OpinionError
 
 Task = TypeVar("Task")

@@ -10,7 +10,7 @@ import orjson
 
 from opinion.batch.gathering import Gathering
 from opinion.extraction.reuse import scope_of
-from opinion.files import replacing
+from opinion.files.output import replacing
 from opinion.store.base import Store, batched
 from opinion.store.documents import Outcome, save_documents
 from opinion.store.rules import offer_rule

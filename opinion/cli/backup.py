@@ -8,7 +8,7 @@ import typer
 
 from opinion.cli.progress import progress
 from opinion.config import load_config
-from opinion.files import replacing
+from opinion.files.output import replacing
 from opinion.frontier import open_frontier
 from opinion.frontier.binding import unbind
 from opinion.model import OpinionError, wall_clock

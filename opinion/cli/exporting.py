@@ -11,7 +11,7 @@ from opinion.cli.options import Since, TopicName, Until, period, stored_topic
 from opinion.cli.progress import progress, tracked
 from opinion.config import load_config
 from opinion.delivery.exports import FORMATS, write_export
-from opinion.files import replacing, writing
+from opinion.files.output import replacing, writing
 from opinion.model import OpinionError, wall_clock
 from opinion.store import open_store
 from opinion.store.schema.documents import DOCUMENTS

@@ -16,14 +16,14 @@ from opinion.cli.options import TopicName, moment
 from opinion.cli.progress import progress
 from opinion.cli.terminal import printable
 from opinion.config import load_config
-from opinion.files import read_lines
+from opinion.files.tables import is_workbook
+from opinion.files.text import read_lines
 from opinion.imports import DocumentFile
 from opinion.ingest import ingest_each
 from opinion.model import OpinionError, Reason, wall_clock
 from opinion.store import open_store
 from opinion.store.documents import Outcome
 from opinion.store.topics import current_topic
-from opinion.tabular import is_workbook
 
 _SHOWN = 10  # Problems of one kind; the rest are counted.
 _SAID: dict[Reason | Outcome, str] = {

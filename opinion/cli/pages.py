@@ -12,7 +12,7 @@ from opinion.config import Config
 from opinion.extraction import office
 from opinion.extraction.page import TOO_LARGE, Page
 from opinion.extraction.saved import read_saved, saved_page
-from opinion.files import reading
+from opinion.files.text import reading
 from opinion.model import CHINA, OpinionError, Record, wall_clock
 from opinion.urls import web_url
 

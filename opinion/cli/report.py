@@ -12,7 +12,7 @@ from opinion.cli.options import moment
 from opinion.config import load_config
 from opinion.delivery.drafts import first_picks, get_draft, new_draft
 from opinion.delivery.report import report_filename, write_report
-from opinion.files import replacing
+from opinion.files.output import replacing
 from opinion.model import CHINA, OpinionError, wall_clock
 from opinion.store import open_store
 from opinion.store.topics import current_topic

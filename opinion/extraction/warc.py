@@ -9,7 +9,7 @@ from pathlib import Path
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from opinion.files import writing
+from opinion.files.output import writing
 
 # The body is stored decoded, so the headers on its transfer no longer hold. A cookie may be a login.
 _DROPPED = frozenset({"content-encoding", "transfer-encoding", "content-length", "set-cookie"})

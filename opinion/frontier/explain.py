@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from opinion.frontier.base import Entry, Frontier, State
-from opinion.model import CHINA, Reason
+from opinion.model import Reason
 from opinion.scoring.leads import LINK_WEIGHTS, Lead, frontier_key
 from opinion.scoring.page import PAGE_WEIGHTS
-from opinion.store.base import Row, Store
+from opinion.store.base import Row, Store, moment
 from opinion.store.schema.crawl import VERDICTS
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.verdicts import link_parts, verdict_key
@@ -100,7 +100,7 @@ def explain(frontier: Frontier, store: Store, topic: str, url: str) -> Explanati
         state=State(verdict["state"]) if verdict else entry.state if entry else None,
         reason=Reason(verdict["reason"]) if verdict else None,
         detail=verdict.get("detail", ""),
-        time=datetime.fromtimestamp(verdict["time"], CHINA) if verdict else None,
+        time=moment(verdict["time"]) if verdict else None,
         parent=link["parent"] if link else None,
         link=_scored(link, "anchor", LINK_WEIGHTS),
         page=scored_document(stored) if stored else _scored(verdict.get("page"), "title", PAGE_WEIGHTS),

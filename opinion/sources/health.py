@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
 from opinion.sources.plan import DAY, HOUR
-from opinion.sources.state import SourceState, moment, source_key, state_from_row, state_of
+from opinion.sources.state import SourceState, source_key, state_from_row, state_of
 from opinion.sources.trouble import Trouble
-from opinion.store.base import Store
+from opinion.store.base import Store, moment
 from opinion.store.schema.sources import SOURCES
 
 if TYPE_CHECKING:
@@ -74,10 +74,10 @@ def _health(state: SourceState, now: datetime) -> Health:
         condition,
         trouble,
         detail,
-        checked=moment(state.checked),
-        succeeded=moment(state.succeeded),
-        next_check=None if state.retired else moment(state.due),
-        newest=moment(max(state.arrivals, default=None)),
+        checked=_moment(state.checked),
+        succeeded=_moment(state.succeeded),
+        next_check=None if state.retired else _moment(state.due),
+        newest=_moment(max(state.arrivals, default=None)),
         interval=state.plan.interval or None,
         records=state.records,
         failures=state.failures,
@@ -116,3 +116,7 @@ def _silent_for(threshold: tuple[int, float], arrivals: list[float], now: float)
         return False
     gaps, least = threshold
     return now - recent[0] > max(gaps * (recent[0] - recent[-1]) / (len(recent) - 1), least)
+
+
+def _moment(seconds: float | None) -> datetime | None:
+    return None if seconds is None else moment(seconds)

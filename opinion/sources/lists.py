@@ -8,11 +8,11 @@ from typing import Any
 from lxml import etree
 from pydantic import ValidationError
 
-from opinion.files import read_lines, read_start, read_text, refuse_larger
-from opinion.headings import Headings
+from opinion.files.headings import Headings
+from opinion.files.tables import Row, is_workbook, limited, read_table
+from opinion.files.text import read_lines, read_start, read_text, refuse_larger
 from opinion.model import OpinionError
 from opinion.sources.replies import mended_xml
-from opinion.tabular import Row, is_workbook, limited, read_table
 from opinion.topics.files import LARGEST_FILE
 from opinion.topics.source import MOST_SOURCES, Source
 from opinion.urls import canonical

@@ -1,11 +1,10 @@
 """One poll of one source: read it, then bring its revisit plan and health up to date."""
 
 import logging
-from datetime import datetime
 from weakref import WeakSet
 
 from opinion.config import Config
-from opinion.model import CHINA, Clock, Outage
+from opinion.model import Clock, Outage
 from opinion.sources.kinds import reader_of
 from opinion.sources.plan import DAY, HOUR, limits_of
 from opinion.sources.protocol import PollResult, Steps
@@ -13,7 +12,7 @@ from opinion.sources.snapshot import times_of
 from opinion.sources.state import load_state, retire_unused, save_state
 from opinion.sources.trouble import SourceFailed, Trouble
 from opinion.sources.visit import Visit
-from opinion.store.base import Store
+from opinion.store.base import Store, moment
 from opinion.topics.source import Source
 from opinion.topics.topic import Topic
 
@@ -44,7 +43,7 @@ def poll(source: Source, topic: Topic, store: Store, config: Config, clock: Cloc
         _tidied.add(topic)
     state.topic_version = topic.version
     save_state(store, state)
-    return PollResult(datetime.fromtimestamp(state.due, CHINA), str(failure) if failure else None, visit.reached)
+    return PollResult(moment(state.due), str(failure) if failure else None, visit.reached)
 
 
 def attempt(visit: Visit) -> Steps[SourceFailed | None]:

@@ -1,12 +1,10 @@
 """A source's revisit plan and history, as kept in the store."""
 
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from xxhash import xxh3_64_hexdigest
 
-from opinion.model import CHINA
 from opinion.sources.plan import Plan
 from opinion.store.base import Row, Store
 from opinion.store.schema.sources import SNAPSHOTS, SOURCES
@@ -76,7 +74,3 @@ def forget_source(store: Store, topic_name: str, source_name: str) -> None:
     key = source_key(topic_name, source_name)
     store.delete(SOURCES, {"key": key})
     store.delete(SNAPSHOTS, {"source": key})
-
-
-def moment(seconds: float | None) -> datetime | None:
-    return None if seconds is None else datetime.fromtimestamp(seconds, CHINA)

@@ -27,6 +27,7 @@ from opinion.sources.weibo_posts import (
     statuses_in,
 )
 from opinion.sources.weibo_session import SEARCH, Session
+from opinion.store.base import moment
 
 PAGE_CAP = 50
 WINDOWS_A_QUERY = 4
@@ -120,7 +121,7 @@ def _long_text(session: Session, status: Status) -> Steps[str | None]:
 
 def _fill_gap(session: Session, snapshot: Snapshot, query: str, reached: datetime) -> Steps[None]:
     """Search stopped short of the known posts. Only the desktop search page can be asked for a span of hours."""
-    start = datetime.fromtimestamp(snapshot.newest or 0, CHINA)
+    start = moment(snapshot.newest or 0)
     end = _hour_after(reached)
     for _ in range(0 if session.mobile else WINDOWS_A_QUERY):
         oldest = yield from _read_window(session, snapshot, query, start, end)
@@ -154,8 +155,8 @@ def _read_window(
     return posts[-1].published
 
 
-def _hour_after(moment: datetime) -> datetime:
-    return moment.astimezone(CHINA).replace(minute=0, second=0, microsecond=0) + HOUR
+def _hour_after(time: datetime) -> datetime:
+    return time.astimezone(CHINA).replace(minute=0, second=0, microsecond=0) + HOUR
 
 
 def read_hot_searches(visit: Visit) -> Steps[None]:

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import orjson
 
-from opinion.files import reading
+from opinion.files.text import reading
 from opinion.model import OpinionError
 from opinion.store.base import In, Row, Store, Table, batched
 from opinion.store.migrations import META, current_format, migrate, refuse_newer

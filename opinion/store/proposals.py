@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from opinion.config import Config
-from opinion.files import replacing
+from opinion.files.output import replacing
 from opinion.store.base import In, Row, Store, Where
 from opinion.store.schema.documents import DOCUMENTS
 from opinion.store.schema.topics import MARKS, PROPOSALS

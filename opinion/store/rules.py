@@ -8,8 +8,8 @@ from opinion.extraction.lists import Listing
 from opinion.extraction.page import Page
 from opinion.extraction.reuse import Known, read_with, scope_of, scopes_of, site_scope
 from opinion.extraction.rules import Rule, apply_rule, check_rule
-from opinion.model import CHINA, OpinionError
-from opinion.store.base import Row, Store
+from opinion.model import OpinionError
+from opinion.store.base import Row, Store, moment
 from opinion.store.schema.rules import RULES
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def _from_row(row: Row) -> StoredRule:
         by_user=row["by_user"],
         scope=row["key"],
         version=row["version"],
-        changed=datetime.fromtimestamp(row["changed"], CHINA),
+        changed=moment(row["changed"]),
         example=row["example"],
-        failing_since=None if since is None else datetime.fromtimestamp(since, CHINA),
+        failing_since=None if since is None else moment(since),
     )

@@ -5,7 +5,7 @@ from tempfile import SpooledTemporaryFile
 
 import orjson
 
-from opinion.files import writing
+from opinion.files.output import writing
 from opinion.store.base import Store, Table, Where, batched
 
 _IN_MEMORY = 1_000_000  # Bytes of keys; a longer list goes to a temporary file.

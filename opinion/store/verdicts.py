@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from opinion.model import CHINA, Document, Reason
+from opinion.model import Document, Reason
 from opinion.scoring.leads import Lead, frontier_key
-from opinion.store.base import Row, Store
+from opinion.store.base import Row, Store, moment
 from opinion.store.schema.crawl import VERDICTS
 
 
@@ -73,10 +73,7 @@ def save_verdicts(store: Store, rows: Sequence[Row]) -> None:
 
 def recent_errors(store: Store, topic: str, limit: int = 10) -> list[RecentError]:
     rows = store.find(VERDICTS, {"topic": topic, "state": "error"}, order=["-time"], limit=limit)
-    return [
-        RecentError(row["url"], Reason(row["reason"]), row["detail"], datetime.fromtimestamp(row["time"], CHINA))
-        for row in rows
-    ]
+    return [RecentError(row["url"], Reason(row["reason"]), row["detail"], moment(row["time"])) for row in rows]
 
 
 def harvest_curve(store: Store, topic: str, pages: int = 3000, points: int = 60) -> list[tuple[int, int]]:

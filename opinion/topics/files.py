@@ -8,7 +8,8 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from opinion.config import Config
-from opinion.files import read_text, refuse_larger, replacing
+from opinion.files.output import replacing
+from opinion.files.text import read_text, refuse_larger
 from opinion.model import OpinionError
 from opinion.topics.errors import TopicError
 

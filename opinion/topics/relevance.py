@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
+from opinion.text.language import is_english
 from opinion.topics.errors import TopicError
 from opinion.topics.evidence import length_of
 from opinion.topics.files import TopicText
@@ -29,10 +30,6 @@ def opening_of(title: str, body: str) -> str:
 def first_words(body: str) -> str:
     """What stands in for the title of a post."""
     return body[: 120 if is_english(body) else 40]
-
-
-def is_english(text: str) -> bool:
-    return len(text.encode("ascii", "ignore")) > 0.9 * len(text)
 
 
 def probability(log_odds: float) -> float:

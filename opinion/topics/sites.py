@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from opinion.files import refuse_larger
+from opinion.files.text import refuse_larger
 from opinion.text.normalise import normalise
 from opinion.topics.errors import TopicError
 from opinion.topics.files import LARGEST_FILE
@@ -47,7 +47,7 @@ def parse_weight(text: object, lowest: float = 0) -> float | None:
 
 
 def read_site_weights(path: Path) -> dict[str, float]:
-    from opinion.tabular import limited, read_table
+    from opinion.files.tables import limited, read_table
 
     refuse_larger(path, LARGEST_FILE)
     sites: dict[str, float] = {}

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise, zip_longest
 from pathlib import Path
 
-from opinion.files import refuse_larger
-from opinion.tabular import NoHeader, Row, limited, read_bare_rows, read_table
+from opinion.files.tables import NoHeader, Row, limited, read_bare_rows, read_table
+from opinion.files.text import refuse_larger
 from opinion.topics.definition import split_words
 from opinion.topics.errors import TopicError
 from opinion.topics.files import LARGEST_FILE

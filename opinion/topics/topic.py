@@ -7,6 +7,7 @@ from math import tanh
 from typing import Any, Self
 
 from opinion.model import Judgment
+from opinion.text.language import is_english
 from opinion.text.normalise import normalise
 from opinion.topics.definition import Definition, check_definition, choices
 from opinion.topics.evidence import Lexicon, shares
@@ -14,7 +15,7 @@ from opinion.topics.files import TopicText
 from opinion.topics.filters import KeywordFilter, Watchlist
 from opinion.topics.marks import Marks, text_digest
 from opinion.topics.ontology import Ontology, Term
-from opinion.topics.relevance import Model, first_words, is_english, opening_of, probability, read_model
+from opinion.topics.relevance import Model, first_words, opening_of, probability, read_model
 from opinion.topics.sites import weight_of_site
 
 WATCHED_RELEVANCE = 0.75  # The least that a text gets for naming a watchlist entry.

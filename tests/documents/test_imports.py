@@ -122,7 +122,7 @@ def test_a_row_with_a_stray_separator_costs_only_itself(read):
 
 @pytest.mark.parametrize("wrapper", ["%s", '{"total": 100, "data": %s}'])
 def test_a_json_list_may_be_longer_than_a_line(read, monkeypatch, wrapper):
-    monkeypatch.setattr("opinion.files.LONGEST_LINE", 1000)
+    monkeypatch.setattr("opinion.files.text.LONGEST_LINE", 1000)
     documents, problems = read(wrapper % json.dumps([{"body": "正文" * 100}] * 100), "a.json")
     assert (len(documents), problems) == (100, [])
 

@@ -8,10 +8,10 @@ import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from opinion import files, tabular, workbooks
-from opinion.files import read_text
+from opinion.files import tables, workbooks
+from opinion.files.tables import read_table
+from opinion.files.text import LONGEST_LINE, read_text, refuse_larger
 from opinion.model import OpinionError
-from opinion.tabular import read_table
 
 COLUMNS = {"term": ("词语",), "weight": ("权重",)}
 ROWS = [{"term": "三聚氰胺", "weight": "1"}, {"term": "瘦肉精", "weight": ""}]
@@ -88,7 +88,7 @@ def test_every_sheet_with_the_header_is_read(tmp_path, monkeypatch):
         ('term,weight\na,1\n"b,1\nc,1', "line 3 has a quotation mark"),
         ("term\n三聚氰胺\n".encode() + b"\x81 \x8d", "line 3 is not UTF-8"),
         (b"PK\x03\x04 cut short", "cannot be opened as a workbook"),
-        ("term\n" + "x" * files.LONGEST_LINE, "line 2 is longer than"),
+        ("term\n" + "x" * LONGEST_LINE, "line 2 is longer than"),
     ],
     ids=range(6),
 )
@@ -185,13 +185,13 @@ def test_another_format_is_not_taken_for_a_list(read, text):
 def test_a_gzipped_file_counts_as_unpacked(tmp_path):
     (path := tmp_path / "table.csv.gz").write_bytes(gzip.compress(b"a" * 1_000_001))
     with pytest.raises(OpinionError, match="larger than 1 MB"):
-        files.refuse_larger(path, 1_000_000)
+        refuse_larger(path, 1_000_000)
 
 
 def test_too_many_rows_or_cells(read, monkeypatch):
     with pytest.raises(OpinionError, match="line 2 has over 16,384 cells"):
         read("term\n" + "a," * 20_000)
-    monkeypatch.setattr(tabular, "MOST_ROWS", 2)
-    assert len(list(tabular.limited(enumerate("ab"), "list"))) == 2
+    monkeypatch.setattr(tables, "MOST_ROWS", 2)
+    assert len(list(tables.limited(enumerate("ab"), "list"))) == 2
     with pytest.raises(OpinionError, match="over 2 rows"):
-        list(tabular.limited(enumerate("abc"), "list"))
+        list(tables.limited(enumerate("abc"), "list"))

@@ -7,13 +7,13 @@ from functools import partial
 import feedparser
 import pytest
 
+from opinion.files.tables import read_table
 from opinion.ingest import ingest
 from opinion.model import Document, Outage, wall_clock
 from opinion.store import search as searching
 from opinion.store.documents import mark_withdrawn
 from opinion.store.rows import document_from_row
 from opinion.store.schema.documents import DOCUMENTS
-from opinion.tabular import read_table
 from opinion.web import stories
 from tests.web.office import TOPIC, text_of
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from opinion.files import read_lines, read_start, read_text
+from opinion.files.text import read_lines, read_start, read_text
 from opinion.model import OpinionError
 
 _COMMENT = r"(?:#|//|```)[^\n]*+"

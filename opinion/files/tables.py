@@ -8,8 +8,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
-from opinion.files import LONGEST_LINE, read_lines, read_start, reading
-from opinion.headings import Columns, Headings
+from opinion.files.headings import Columns, Headings
+from opinion.files.text import LONGEST_LINE, read_lines, read_start, reading
 from opinion.model import OpinionError
 
 Line = tuple[int, list[str]]  # A row's number and its cells.
@@ -132,7 +132,7 @@ def _tables(path: Path, headings: Headings) -> Iterator[tuple[list[str], Iterabl
 
 def _sheets(path: Path, headings: Headings) -> Iterator[tuple[str, Iterator[Line]]]:
     if is_workbook(path):
-        from opinion.workbooks import read_sheets
+        from opinion.files.workbooks import read_sheets
 
         yield from ((name, _filled(rows)) for name, rows in read_sheets(path))
     elif not _NOT_A_TABLE.match(read_start(path)):

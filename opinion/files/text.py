@@ -1,9 +1,8 @@
-"""Users' files: reading them as text, and writing one so that a failure leaves the earlier one as it was."""
+"""Reading a user's file as text."""
 
 import codecs
 import gzip
 import io
-import os
 import re
 import sys
 import zlib
@@ -111,36 +110,3 @@ def _encoding(path: Path, sample: bytes) -> str:
             "Save it as UTF-8."
         )
     return best[0].encoding
-
-
-@contextmanager
-def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    with writing(path):
-        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
-            with path.open("wb") as file:
-                yield file
-            return
-        target = path.resolve()
-        partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
-        try:
-            partial.touch(mode)
-            with partial.open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-
-
-@contextmanager
-def writing(name: object) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise  # The reader has seen enough.
-    except OSError as error:
-        raise OpinionError(
-            f"{name} cannot be written ({error.strerror}). Check the folder and its free space, "
-            "and close the file if it is open."
-        ) from error
