@@ -2,10 +2,14 @@
 
 import argparse
 import tempfile
+from functools import partial
+from operator import itemgetter
 
 from benchmarks import testweb
 from benchmarks.common import print_table
 
+PEER = "`scaled`, on Redis and MongoDB"
+ROUNDS = 3
 LONG_RUN = 30_000  # Pages.
 
 
@@ -34,6 +38,13 @@ def print_growth(samples):
     print_table(["peak MB in each fifth of the long run", 1, 2, 3, 4, 5], rows)
 
 
+def in_turns(crawls):
+    """Each crawl's middle result by CPU time. They take turns, since a shared machine's speed drifts."""
+    rounds = [{name: crawl() for name, crawl in crawls.items()} for _ in range(ROUNDS)]
+    by_cost = {name: sorted((each[name] for each in rounds), key=itemgetter("cpu_ms_per_page")) for name in crawls}
+    return {name: results[ROUNDS // 2] for name, results in by_cost.items()}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=4)
@@ -41,21 +52,23 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         web = testweb.build_web(f"{folder}/web", options.seed)
-        results = {
-            "`scaled`, on Redis and MongoDB": (peer := testweb.baseline(web)),
-            "opinion, on Redis and MongoDB": testweb.on_servers(web, "food_safety"),
-            "opinion, on SQLite": testweb.on_sqlite(web, "food_safety"),
+        crawls = {
+            PEER: partial(testweb.baseline, web),
+            "opinion, on Redis and MongoDB": partial(testweb.on_servers, web, "food_safety"),
+            "opinion, on SQLite": partial(testweb.on_sqlite, web, "food_safety"),
         }
-        header = ["crawler", "valuable found", "first N", "stored P / R", "story P / R", "repeats", "robots faults"]
-        print_table(header, [[name, *findings(result)] for name, result in results.items()])
-        results["bare Scrapy"] = testweb.bare_scrapy(web)
+        scored = list(crawls)
         if options.large:
-            web = testweb.build_web(f"{folder}/large", options.seed, scale=10)
-            results["opinion, on Redis and MongoDB, web × 10"] = testweb.on_servers(web, "food_safety")
-            long_run = testweb.on_servers(web, "food_safety", f"CLOSESPIDER_PAGECOUNT={LONG_RUN}")
-            results["the same, for ten times as long"] = long_run
+            large = testweb.build_web(f"{folder}/large", options.seed, scale=10)
+            on_large = partial(testweb.on_servers, large, "food_safety")
+            crawls["opinion, on Redis and MongoDB, web × 10"] = on_large
+        results = in_turns(crawls | {"bare Scrapy": partial(testweb.bare_scrapy, web)})
+        if options.large:
+            results["web × 10, a long run"] = long_run = on_large(f"CLOSESPIDER_PAGECOUNT={LONG_RUN}")
+    header = ["crawler", "valuable found", "first N", "stored P / R", "story P / R", "repeats", "robots faults"]
+    print_table(header, [[name, *findings(results[name])] for name in scored])
     header = ["crawler", "fetches", "CPU ms a page", "times less", "peak MB", "of which the crawler"]
-    print_table(header, [[name, *costs(result, peer)] for name, result in results.items()])
+    print_table(header, [[name, *costs(result, results[PEER])] for name, result in results.items()])
     if options.large:
         print_growth(long_run["memory"])
 
