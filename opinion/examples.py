@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from opinion.extraction.article import extract_article
+from opinion.extraction.article import read_article
 from opinion.extraction.attachments import MAX_BYTES, attachment_text
+from opinion.extraction.saved import read_saved, saved_page
 from opinion.files.text import read_text, reading
 from opinion.imports import DocumentFile
 from opinion.model import OpinionError
+from opinion.store.base import moment
 from opinion.topics.learning import Text
 
 MOST_EXAMPLES = 2000
 _PLAIN = (".txt", ".md")
-_PAGES = (".html", ".htm", ".shtml")
+_PAGES = (".html", ".htm", ".shtml", ".mht", ".mhtml")
 _OFFICE = (".docx", ".pdf")
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".gz")
-_UNREAD = (".doc", ".wps", ".rtf", ".mht", ".mhtml")
+_UNREAD = (".doc", ".wps", ".rtf")
 
 
 def read_examples(paths: Sequence[Path], report: Callable[[str], None]) -> list[Text]:
@@ -48,11 +50,11 @@ def _texts_of(file: Path, report: Callable[[str], None]) -> Iterator[Text]:
 
 
 def _whole_file(file: Path) -> Text:
-    if file.suffix.lower() in _OFFICE:
-        with reading(file), file.open("rb") as data:
-            return "", attachment_text(data.read(MAX_BYTES + 1), str(file)).strip()
-    text = read_text(file, MAX_BYTES)
     if file.suffix.lower() in _PLAIN:
-        return "", "\n".join(filter(None, map(str.strip, text.splitlines())))
-    article = extract_article(text.encode(), "http://example.invalid/", "utf-8")
+        return "", "\n".join(filter(None, map(str.strip, read_text(file, MAX_BYTES).splitlines())))
+    with reading(file), file.open("rb") as opened:
+        data = read_saved(opened, file.name)
+    if file.suffix.lower() in _OFFICE:
+        return "", attachment_text(data, str(file)).strip()
+    article = read_article(saved_page(data, file.name, moment(file.stat().st_mtime)))
     return article.title, article.body
