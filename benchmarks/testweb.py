@@ -61,7 +61,9 @@ def measure(web, topic, command, *options):
 
     (sampler := threading.Thread(target=sample)).start()
     try:
-        figures = json.loads(call(*PYTHON, TOOLS / "run.py", web, "--topic", topic, *options, "--", *command))
+        figures = json.loads(
+            call(*PYTHON, TOOLS / "run.py", web, "--topic", topic, "--timeout=3600", *options, "--", *command)
+        )
     finally:
         ended.set()
         sampler.join()
