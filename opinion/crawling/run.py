@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from scrapy import Request
+from scrapy.core.engine import EngineState
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy_redis import get_redis_from_settings
@@ -72,7 +73,8 @@ class Run:
 
     @property
     def closing(self) -> bool:
-        return not self.crawler.engine.running
+        """An engine that is still starting is not `running` either, but has all its work ahead."""
+        return self.crawler.engine.state in (EngineState.SPIDER_CLOSING, EngineState.STOPPING, EngineState.STOPPED)
 
     async def in_frontier(
         self, call: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs

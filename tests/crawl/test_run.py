@@ -48,7 +48,7 @@ def test_run_follows_enabled_topics_and_replaces_a_dead_worker(web, home, opinio
             workers = wait_until(lambda: victim not in (now := children(run)) and len(now) == 2 and now)
         finally:
             run.terminate()
-    assert run.returncode == 0
+        assert run.wait(40) == 0  # After a minute it would kill a worker that had not stopped.
     assert not [pid for pid in workers if Path(f"/proc/{pid}").exists()]
     assert not is_collecting(store, "food_safety", wall_clock())  # By the real clock, every check is long overdue.
 
@@ -65,3 +65,13 @@ def test_workers_stop_when_run_is_killed(web, tmp_path):
         _, printed = run.communicate(timeout=60)  # The worker shares the pipe, so this waits for it too.
     assert "fetched" in printed
     assert "Traceback" not in printed
+
+
+def test_a_worker_that_is_dismissed_before_it_has_started_stops(web, tmp_path):
+    web.add_site(web.address, [1])
+    (seeds := tmp_path / "seeds.txt").write_text(f"{web.address}/")
+    options = ["-a", f"seeds={seeds}", "-a", "follow=1", "-s", f"OPINION_WHILE_LOCKED={tmp_path / 'released'}"]
+    command = [sys.executable, "-m", "opinion", "crawl", "food_safety", *options]
+    worker = subprocess.run(command, capture_output=True, text=True, timeout=40)
+    assert worker.returncode == 0
+    assert "Traceback" not in worker.stderr
