@@ -7,8 +7,8 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/opinion demo
 
-test: .venv/installed-dev
-	$(MAKE) --jobs 2 --output-sync lint servers install-check
+test:
+	$(MAKE) --jobs 2 --output-sync servers lint install-check
 	$(BIN)/python -m compileall -q opinion
 	$(BIN)/pytest -n 4 --dist worksteal -rs
 

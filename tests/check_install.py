@@ -53,7 +53,7 @@ def main():
         call(*UV, "venv", "--python", options.python, folder / "venv")
         call(*UV, "pip", "install", "--python", "venv/bin/python", "--constraint", pins.name, package, cwd=folder)
 
-        own = ("REDIS_URL", "MONGO_URI", "PYTHONPATH")
+        own = ("REDIS_URL", "MONGO_URI", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
         environment = {name: value for name, value in os.environ.items() if name not in own}
         how = {"cwd": folder, "env": environment | {"OPINION_HOME": str(folder / "home"), "no_proxy": "127.0.0.1"}}
         assert "synthetic" in call(folder / "venv/bin/opinion", "demo", "--no-serve", **how)
