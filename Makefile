@@ -39,7 +39,9 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 
+# pyspark has no wheel, and compressing its jars again would take half of the install's time.
 .venv/installed-dev: requirements.txt requirements-dev.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet $$(grep '^uv==' requirements-dev.txt)
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements-dev.txt
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements-dev.txt \
+		--config-settings-package pyspark:--build-option=--compression=stored
 	touch $@ .venv/installed
