@@ -39,7 +39,7 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 
-# pyspark has no wheel, and compressing its jars again would take half of the install's time.
+# pyspark has no wheel, and compressing its jars again would double the time that it takes to install.
 .venv/installed-dev: requirements.txt requirements-dev.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet $$(grep '^uv==' requirements-dev.txt)
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements-dev.txt \
